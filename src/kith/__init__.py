@@ -1,0 +1,1 @@
+"""Kith: memory of people, from chat history."""

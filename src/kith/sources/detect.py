@@ -1,0 +1,47 @@
+"""Decides which source reads which file, and reports faults with the file's name."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from kith.errors import InputError, InvalidArgumentError
+from kith.sources import registry, wordless
+from kith.sources.files import InputFile
+from kith.sources.source import Source
+
+
+def sources_for(format_name: str | None) -> tuple[Source, ...]:
+    """All sources, or those of the format that the user named."""
+    if format_name is None:
+        return registry.all_sources()
+    named = tuple(s for s in registry.all_sources() if s.name == format_name.casefold())
+    if not named:
+        raise InvalidArgumentError(f"there is no format '{format_name}'. {supported()}")
+    return named
+
+
+def source_of(file: InputFile, sources: tuple[Source, ...], *, alone: bool) -> Source | None:
+    """The source that recognises `file`. One that came `alone` is opened whatever its name."""
+    if not alone and wordless.by_name(file.name):
+        return None
+    return next((source for source in sources if source.recognises(file)), None)
+
+
+def supported() -> str:
+    return f"Supported formats: {', '.join(registry.format_names())} (see `kith formats`)"
+
+
+@contextmanager
+def faults_of(file: InputFile) -> Iterator[None]:
+    """Turns whatever goes wrong in reading `file` into an error that names it."""
+    try:
+        yield
+    except InputError as error:
+        error.file = error.file or file.path
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+        cause = f"cannot be unpacked ({error}); download the ZIP again or unpack it first"
+        raise InputError(cause, file=file.path) from None
+    except OSError as error:
+        raise InputError((error.strerror or str(error)).lower(), file=file.path) from None

@@ -1,0 +1,1 @@
+"""One module per export format. Each lists what it reads in `SOURCES`."""

@@ -1,0 +1,139 @@
+"""Cuts a WhatsApp export into messages, and tells who sent each."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from kith.sources.blocks import blocks, joined
+from kith.sources.files import InputFile
+from kith.sources.formats.whatsapp import wording
+from kith.sources.reading import Chat, Member, Reading
+from kith.sources.source import ReadOptions
+from kith.sources.times import TimeReader
+from kith.text import stamps
+from kith.text.names import DIRECTION_MARKS, clean_name
+
+_MARKS = f"[{DIRECTION_MARKS}]{{0,4}}"
+_HEADER = re.compile(
+    rf"(?P<marks>{_MARKS})(?P<bracket>\[)?{_MARKS}{stamps.DATE}(?:\s?[гр]\.)?{_MARKS}"
+    rf"[,،，]?\s{{0,2}}(?:(?:à|às|klo|kl\.?|um|om|alle|at|a\slas?|в|เวลา)\s)?{_MARKS}"
+    rf"(?<!\d){stamps.CLOCK}(?:\s?(?:น\.|ч\.|Uhr|h))?{_MARKS}"
+    r"(?P<end>(?(bracket)\]\s?|(?:\s[-–](?:\s|$)|:\s)))"
+)
+# People put a title or a note above what they saved.
+_PREAMBLE_LINES = 8
+_LONGEST_NAME = 80
+_QUOTE_MARKS = re.compile('["“”„«»「」]')
+
+
+@dataclass(frozen=True, slots=True)
+class _Layout:
+    """How one file writes its headers. A line in any other way is part of a message."""
+
+    shape: tuple[object, ...]
+    is_ios: bool
+
+    def header(self, line: str) -> re.Match[str] | None:
+        match = _HEADER.match(line)
+        return match if match and _shape(match) == self.shape else None
+
+
+def _shape(header: re.Match[str]) -> tuple[object, ...]:
+    return (
+        header["end"].strip().replace("–", "-"),
+        header["date_separator"],
+        len(header["date_a"]) == 4,
+        len(header["date_c"]) == 4,
+        header["second"] is None,
+        not (header["period_before"] or header["period_after"]),
+    )
+
+
+def _layout(file: InputFile) -> _Layout | None:
+    opening = [line for line in file.head.split("\n", 100)[:100] if line.strip()]
+    for line in opening[:_PREAMBLE_LINES]:
+        if match := _HEADER.match(line):
+            return _Layout(_shape(match), is_ios=match["end"].strip() in ("]", ":"))
+    return None
+
+
+def recognises(file: InputFile) -> bool:
+    layout = _layout(file)
+    if layout is None:
+        return False
+    # A log file has dates too, but no "Name:" after them.
+    headers = [match for line in file.head.split("\n") if (match := layout.header(line))]
+    named = sum(bool(re.match("[^:：]{1,80}[:：]", h.string[h.end() :])) for h in headers)
+    return named * 5 >= len(headers)
+
+
+def read(file: InputFile, options: ReadOptions) -> Iterator[tuple[Chat, Reading]]:
+    layout = _layout(file)
+    if layout is None:
+        return
+    dates, colon, names = _survey(file, layout)
+    times = TimeReader(file, options, lambda: dates)
+    chat = Chat("whatsapp", title=wording.title_in(file.path), address_book_names=True)
+    speakers: set[str] = set()
+    for index, block in enumerate(blocks(file.lines(), layout.header)):
+        header = block.header
+        sender, first_line = _split(header.string[header.end() :], colon, names)
+        body = joined([first_line, *block.body])
+        reading = Reading(sender, body, times.wall_clock(header, block.place))
+        if not sender:
+            reading.kind = "notice"
+        elif layout.is_ios:
+            wording.read_ios_body(reading, marked_line=wording.MARK in header["marks"])
+        else:
+            wording.read_android_body(reading)
+        if reading.kind != "notice":
+            speakers.add(sender)
+        elif wording.is_about_group(reading.text):
+            chat.is_group = True
+        if reading.kind == "notice" and index == 0 and wording.is_encryption_notice(body):
+            chat.title = sender or chat.title  # iOS sends it in the name of the chat.
+        yield chat, reading
+    if len(speakers) == 1 and chat.title and not chat.is_group:
+        chat.members.append(Member(chat.title))
+
+
+def _survey(file: InputFile, layout: _Layout) -> tuple[list[str], str, set[str]]:
+    """The file's dates, what it puts after a sender's name, and the names."""
+    dates: list[str] = []
+    colons: Counter[str] = Counter()
+    names: set[str] = set()
+    strangers = []
+    for number, line in file.lines():
+        match = _HEADER.match(line)
+        if match is None:
+            continue
+        if _shape(match) != layout.shape:
+            strangers.append(number)
+            continue
+        day = "/".join(stamps.date_fields(match))
+        if not dates or dates[-1] != day:
+            dates.append(day)
+        if colon := re.search(": |：|:(?!$)", line[match.end() :][:_LONGEST_NAME]):
+            colons[colon[0]] += 1
+            if colon[0] == ": ":
+                names.add(colon.string[: colon.start()])
+    if strangers:
+        file.warn(
+            f"{len(strangers)} line(s), first line {strangers[0]}, start with a time in another "
+            "style than the file's own, and were kept as part of the message before them"
+        )
+    return dates, max((": ", "：", ":"), key=lambda colon: colons[colon]), names
+
+
+def _split(rest: str, colon: str, names: set[str]) -> tuple[str, str]:
+    """The sender and the words; no sender for an Android notice."""
+    name, found, words = rest.partition(":")
+    if found and name in names:
+        words = words.removeprefix(" ")
+    else:
+        name, found, words = (rest + " " if rest.endswith(":") else rest).partition(colon)
+    # An open quotation mark means that the colon lies inside a group's name.
+    if not found or len(name) > _LONGEST_NAME or len(_QUOTE_MARKS.findall(name)) % 2:
+        return "", rest
+    return clean_name(name).removeprefix("~").lstrip(), words

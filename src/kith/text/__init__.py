@@ -1,0 +1,1 @@
+"""Tokens, names, dates and word lists: pure functions."""
