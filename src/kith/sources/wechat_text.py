@@ -2,7 +2,12 @@
 
 import re
 
+from kith.sources.reading import Parts, Quote, Reading
+
 PLATFORM = "wechat"
+#: For the exporter and for the other person, where a file does not name them.
+MY_NAME = "我"
+UNNAMED_CONTACT = "对方"
 
 # Not every bracket is media: [微笑] and [捂脸] are emoji that a person typed.
 _PLACEHOLDER = re.compile(
@@ -11,6 +16,9 @@ _PLACEHOLDER = re.compile(
     r"|Photo|Image|Picture|Voice|Audio|Video|Sticker|Animated Stickers?|File|Location|Link"
     r"|Contact Card|Mini Program|Transfer|Red Packet|Voice Call|Video Call|Chat History)\]"
 )
+_MENTION = re.compile(r"@([^@\n\u2005]{1,40})\u2005")
+_END_OF_QUOTE = re.compile(r"」\n-(?: -){2,40} ?(?:\n|\Z)")
+_QUOTED_NAME = re.compile(r"([^\n]{1,64}?)(?:：\n?|:[ \n]?\n?)")
 
 
 def is_placeholder(text: str) -> bool:
@@ -20,3 +28,28 @@ def is_placeholder(text: str) -> bool:
 
 def is_room(wechat_id: str | None) -> bool:
     return wechat_id is not None and wechat_id.endswith("@chatroom")
+
+
+def named_quote(quoted: str) -> Quote:
+    """From "Name: words", with either colon."""
+    name = _QUOTED_NAME.match(quoted)
+    return Quote(quoted[name.end() :], name[1].strip()) if name else Quote(quoted)
+
+
+def split_leading_quote(text: str) -> tuple[str, Quote | None]:
+    """The words and the quote of 「Name：quoted」, a line of spaced dashes, then the words."""
+    # The last line of dashes, because a quoted reply brings its own.
+    ends = list(_END_OF_QUOTE.finditer(text)) if text.startswith("「") else None
+    if not ends:
+        return text, None
+    return text[ends[-1].end() :], named_quote(text[1 : ends[-1].start()])
+
+
+def set_words(reading: Reading, words: str, quote: Quote | None = None) -> None:
+    """Makes `reading` a message that was typed, or media if no words are left of it."""
+    if quote is None:
+        words, quote = split_leading_quote(words)
+    mentions = tuple(_MENTION.findall(words)) if "\u2005" in words else ()
+    reading.text = words
+    reading.kind = "text" if words.strip() else "media"
+    reading.parts = Parts(quote=quote, mentions=mentions) if quote or mentions else None
