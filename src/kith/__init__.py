@@ -1,1 +1,22 @@
-"""Kith: memory of people, from chat history."""
+"""Kith: memory of people, from chat history.
+
+Public: `Kith`, `KithError`, and the modules `kith.types`, `kith.errors` and `kith.sources`.
+"""
+
+from typing import TYPE_CHECKING
+
+from kith.errors import KithError
+
+if TYPE_CHECKING:
+    from kith.api.kith import Kith
+
+__all__ = ["Kith", "KithError"]
+
+
+def __getattr__(name: str) -> object:
+    # Late, so that `kith --help` loads no store.
+    if name == "Kith":
+        from kith.api.kith import Kith
+
+        return Kith
+    raise AttributeError(f"module 'kith' has no attribute '{name}'")

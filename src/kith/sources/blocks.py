@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import dropwhile
 from typing import Generic, TypeVar
 
 from kith.errors import InputError
@@ -44,8 +45,15 @@ def blocks(
 
 
 def joined(lines: Iterable[str]) -> str:
-    """The lines as one text, less the empty lines around it."""
-    return "\n".join(lines).strip("\n")
+    """The lines as one text, less the blank lines around it."""
+    kept = list(dropwhile(_is_blank, lines))
+    while kept and _is_blank(kept[-1]):
+        kept.pop()
+    return "\n".join(kept)
+
+
+def _is_blank(line: str) -> bool:
+    return not line.strip(" \t")
 
 
 def too_long(place: str) -> InputError:

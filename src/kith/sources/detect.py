@@ -8,7 +8,9 @@ from contextlib import contextmanager
 from kith.errors import InputError, InvalidArgumentError
 from kith.sources import registry, wordless
 from kith.sources.files import InputFile
-from kith.sources.source import Source
+from kith.sources.source import ReadOptions, Source
+
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 
 def sources_for(format_name: str | None) -> tuple[Source, ...]:
@@ -26,6 +28,19 @@ def source_of(file: InputFile, sources: tuple[Source, ...], *, alone: bool) -> S
     if not alone and wordless.by_name(file.name):
         return None
     return next((source for source in sources if source.recognises(file)), None)
+
+
+def choose(
+    file: InputFile, sources: tuple[Source, ...], options: ReadOptions, *, alone: bool
+) -> Source | None:
+    """As `source_of`, but columns that the user mapped make a table of any file that may be one."""
+    if options.columns and (alone or file.name.lower().endswith(_TABLE_SUFFIXES)):
+        return sources_for("spreadsheet")[0]
+    source = source_of(file, sources, alone=alone)
+    for other in sources if alone and source is None else ():
+        if fault := other.explain(file):
+            raise fault
+    return source
 
 
 def supported() -> str:

@@ -107,16 +107,18 @@ class InputFile:
         """The first 256 KB as text with LF line ends; empty for a file that is not text."""
         if self.encoding is None:
             return ""
-        return self.head_bytes.decode(self.encoding, "replace").replace("\r\n", "\n")
+        head = self.head_bytes.decode(self.encoding, "replace")
+        return head.replace("\r\n" if "\n" in head else "\r", "\n")
 
     @contextmanager
     def text(self) -> Iterator[IO[str]]:
-        """The file as a text stream, its line ends untouched."""
+        """The file as a text stream. Its line ends are untouched, unless all are a lone CR."""
         encoding = self.encoding or "utf-8"
         if not encoding.startswith("utf"):
             self.warn(f"not Unicode, so it was read as {encoding}")
         try:
-            with io.TextIOWrapper(self.open(), encoding, newline="\n") as stream:
+            newline = "\n" if b"\n" in self.head_bytes else None
+            with io.TextIOWrapper(self.open(), encoding, newline=newline) as stream:
                 yield stream
         except UnicodeError:
             raise InputError(

@@ -57,6 +57,10 @@ class Reading(Struct, array_like=True, gc=False):
     #: 0 if never edited, the time of the last edit in milliseconds, or 1 if that is unknown.
     edited: int = 0
     parts: Parts | None = None
+    #: Read from pixels, so an export's reading of the same message is shown before it.
+    from_screen: bool = False
+    #: Cut off by the edge of a screen.
+    partial: bool = False
 
 
 @dataclass(frozen=True, slots=True)

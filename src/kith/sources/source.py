@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
+from kith.errors import InputError
 from kith.sources.files import InputFile
 from kith.sources.reading import Chat, Reading
 from kith.text.stamps import DateOrder
@@ -34,3 +35,5 @@ class Source:
     #: Sources are asked from the highest down: above 0 for a format that can pass for
     #: another, below 0 for one with few marks of its own.
     priority: int = 0
+    #: For a lone file that nothing recognised: why, if it looks meant for this format.
+    explain: Callable[[InputFile], InputError | None] = lambda file: None

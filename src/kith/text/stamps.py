@@ -90,6 +90,14 @@ def to_date(fields: DateFields, order: DateOrder) -> date:
     return date(_full_year(int(year)), int(month), int(day))
 
 
+def day_typed(text: str) -> date:
+    """A date with the year first, however it is punctuated. Raises ValueError for anything else."""
+    match = re.fullmatch(DATE, text.strip())
+    if match is None or len(match["date_a"]) != 4:
+        raise ValueError("not a date with the year first")
+    return to_date(date_fields(match), "ymd")
+
+
 def _full_year(year: int) -> int:
     # No chat dates from 1950-1984 or 2050-2084, but Thai phones write 2025 as 2568 or 68.
     if year < 50:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kith.errors import InputError
+from kith.sources import html_page
 from kith.sources.files import InputFile
-from kith.sources.formats.meta import markup
 from kith.sources.formats.meta.thread import Thread, in_thread_folder, sender_name, thread_id
 from kith.sources.reading import Parts, Reading, Time
 from kith.sources.source import ReadOptions
@@ -32,13 +32,13 @@ _BLOCKS_TO_JUDGE = 20
 
 
 def is_thread(file: InputFile) -> bool:
-    if not markup.is_page_with(file, _MARK):
+    if not html_page.is_page_with(file, _MARK):
         return False
     if in_thread_folder(file) or _OWN_NAME.match(file.name):
         return True
     if not _OTHER_FOLDERS.isdisjoint(file.path.split("/")[-3:-1]):
         return False
-    page = markup.parse(file)
+    page = html_page.parse(file)
     blocks = [block for block in _blocks(page)[:_BLOCKS_TO_JUDGE] if block.css_first(_TIME)]
     bodies = [body for block in blocks if (body := block.css_first(_BODY))]
     senders = {_words(block, _SENDER) for block in blocks} - {""}
@@ -51,7 +51,7 @@ def is_thread(file: InputFile) -> bool:
 
 
 def thread(file: InputFile, options: ReadOptions) -> Thread:
-    page = markup.parse(file)
+    page = html_page.parse(file)
     blocks = _blocks(page)
     # Before the messages come blocks without a time: the participants, the link to join.
     start = next((i for i, block in enumerate(blocks) if _is_message(block)), len(blocks))
@@ -92,7 +92,7 @@ def _lists_a_group(block: "LexborNode") -> bool:
 
 
 def _title(page: "LexborHTMLParser") -> str:
-    return clean_name(markup.text_of(page.css_first("h1") or page.css_first("title")))
+    return clean_name(html_page.text_of(page.css_first("h1") or page.css_first("title")))
 
 
 def _words(block: "LexborNode", selector: str) -> str:
@@ -109,7 +109,7 @@ def _reading(block: "LexborNode", file: InputFile, times: TimeReader, place: str
     attachments = _take_attachments(body)
     body.strip_tags(["ul"])  # The reactions.
     slots = _slots(body)
-    reading.text = markup.text_of(slots[1] if slots else body)
+    reading.text = html_page.text_of(slots[1] if slots else body)
     if reading.text.strip():
         reading.kind = "text"
     if attachments or any(slot.css_first("a") for slot in slots[2:]):

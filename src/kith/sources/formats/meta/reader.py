@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count, islice
 
+from kith.sources import direction
 from kith.sources.detect import faults_of
 from kith.sources.files import InputFile
-from kith.sources.formats.meta import direction, html_thread, json_thread, wording
+from kith.sources.formats.meta import html_thread, json_thread, wording
 from kith.sources.formats.meta.product import INSTAGRAM, MESSENGER, product_of
 from kith.sources.formats.meta.thread import Thread
 from kith.sources.reading import Chat, Member, Reading

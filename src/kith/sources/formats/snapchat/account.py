@@ -1,8 +1,8 @@
 """Finds the owner of a Snapchat export."""
 
+from kith.sources import html_page
 from kith.sources.detect import faults_of
 from kith.sources.files import InputFile
-from kith.sources.formats.meta import markup
 from kith.sources.reading import Member
 from kith.text.names import clean_name
 
@@ -31,7 +31,7 @@ def _basic_information(account: InputFile) -> dict[str, object]:
     if account.name.endswith(".json"):
         section = account.json_object.get("Basic Information")
         return section if isinstance(section, dict) else {}
-    table = ([cell.text() for cell in row.iter()] for row in markup.parse(account).css("tr"))
+    table = ([cell.text() for cell in row.iter()] for row in html_page.parse(account).css("tr"))
     pairs = [cells for cells in table if len(cells) == 2]
     return {clean_name(label).rstrip(":"): value for label, value in reversed(pairs)}
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
+from kith.sources import direction, html_page
 from kith.sources.detect import faults_of
 from kith.sources.files import InputFile
-from kith.sources.formats.meta import direction, markup
 from kith.sources.formats.snapchat import history, json_history
 from kith.sources.formats.snapchat.account import owner_of
 from kith.sources.formats.snapchat.history import Entry
@@ -41,9 +41,9 @@ class _Row:
 
 
 def recognises(file: InputFile) -> bool:
-    if not markup.is_page_with(file, _MARK):
+    if not html_page.is_page_with(file, _MARK):
         return False
-    page = markup.parse(file)
+    page = html_page.parse(file)
     # Every page of the export links to "Chat History", so only a heading counts.
     is_titled = any("Chat History" in heading.text() for heading in page.css(_HEADINGS))
     return any(
@@ -55,7 +55,7 @@ def recognises(file: InputFile) -> bool:
 def read(file: InputFile, options: ReadOptions) -> Iterator[tuple[Chat, Reading]]:
     if _has_json_twin(file):
         return iter(())
-    page = markup.parse(file)
+    page = html_page.parse(file)
     rows = list(_rows(page))
     conversation, group_title = _conversation(file, page, rows)
     is_one_chat = bool(conversation or group_title or page.css_first("h6"))
@@ -135,7 +135,7 @@ def _block_rows(page: "LexborHTMLParser") -> Iterator[_Row]:
 
 
 def _paragraphs(nodes: Iterable["LexborNode"]) -> str:
-    return "\n".join(filter(None, (markup.text_of(node) for node in nodes if node.tag == "p")))
+    return "\n".join(filter(None, (html_page.text_of(node) for node in nodes if node.tag == "p")))
 
 
 def _block_of(sender: "LexborNode", shared_parents: set[int]) -> list["LexborNode"]:
@@ -169,7 +169,7 @@ def _table_rows(page: "LexborHTMLParser") -> Iterator[_Row]:
     for node in page.css("h1, h2, h3, h4, tr"):
         cells = [cell for cell in node.iter() if cell.tag in ("td", "th")]
         if len(cells) == 1 and row and not row.text:
-            row.text = markup.text_of(cells[0])
+            row.text = html_page.text_of(cells[0])
             continue
         if row:
             yield row

@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from kith.sources import direction
 from kith.sources.files import InputFile
-from kith.sources.formats.meta import direction
 from kith.sources.formats.snapchat import history
 from kith.sources.formats.snapchat.account import owner_of
 from kith.sources.formats.snapchat.history import Entry

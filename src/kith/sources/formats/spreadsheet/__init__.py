@@ -1,10 +1,7 @@
 """Any table of messages, as CSV, TSV or xlsx, with headings that are known or that are given."""
 
-from kith.sources.formats.spreadsheet.columns import FIELDS
 from kith.sources.formats.spreadsheet.reader import explain, read, recognises
 from kith.sources.source import Source
-
-__all__ = ["FIELDS", "SOURCES", "explain"]
 
 SOURCES = [
     Source(
@@ -13,5 +10,6 @@ SOURCES = [
         recognises=recognises,
         read=read,
         priority=-8,
+        explain=explain,
     )
 ]

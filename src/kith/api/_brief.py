@@ -1,0 +1,128 @@
+"""Assembles what is known of one person, within a budget."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Any
+
+import msgspec
+
+from kith.api._home import Snapshot, checked_query
+from kith.errors import InvalidArgumentError
+from kith.ledger import ids, scopes, views
+from kith.ledger.directory import PersonEntry
+from kith.recall import latest, ranking
+from kith.store.rows import Row
+from kith.text.stamps import DAY
+from kith.types import Acquaintance, Brief, Evidence
+
+_QUOTE_CHARS = 300
+_SHORTEST_QUOTE_CHARS = 80
+_LAST_WORDS = 3
+_ABOUT = 10
+_MOST_NAMES = 6
+
+
+@dataclass(frozen=True, slots=True)
+class _Section:
+    #: What matters most comes first.
+    rows: list[Row]
+    chronological: bool = True
+    focus: tuple[str, ...] = ()
+
+
+def assemble(now: Snapshot, person: PersonEntry, about: str | None, budget: int) -> Brief:
+    if budget < 1:
+        raise InvalidArgumentError("the budget must be a positive number of characters")
+    direct = [sender for chat in person.direct_conversations for sender in chat.senders]
+    sections = {
+        "about": _about(now, person, about) if about else _Section([]),
+        "awaiting_my_answer": _Section(latest.awaiting_my_answer(now.db, now.directory, person)),
+        "their_last_words": _Section(latest.last_texts(now.db, person.senders, _LAST_WORDS)),
+        "my_last_words": _Section(
+            latest.last_texts(now.db, [sender for sender in direct if sender.is_me], _LAST_WORDS)
+        ),
+        "first_words": _Section(latest.first_text(now.db, person.senders)),
+    }
+    return _filled(now, _heading(now, person), sections, budget)
+
+
+def _about(now: Snapshot, person: PersonEntry, about: str) -> _Section:
+    # My question to them is searched too, since their answer may not repeat its words.
+    scope = scopes.narrowed(now.directory, person=person)
+    found = ranking.rank(now.db, now.directory, checked_query(about, "subject"), scope, _ABOUT)
+    theirs = [
+        row
+        for row, _ in found.ranked
+        if row.id in found.on_the_subject
+        and row.kind == "text"
+        and now.directory.senders[row.sender_id].person is person
+    ]
+    return _Section(theirs, chronological=False, focus=tuple(found.focus))
+
+
+def _heading(now: Snapshot, person: PersonEntry) -> Brief:
+    direct = [sender for chat in person.direct_conversations for sender in chat.senders]
+    mine = [sender for sender in direct if sender.is_me]
+    in_groups = [sender for sender in person.senders if sender.conversation.is_group]
+    first, last = views.written_span([*person.senders, *mine])
+    veil = now.views.veil
+    accounts = list(
+        dict.fromkeys(
+            f"{account.platform}:{veil(account.external_id or account.name)}"
+            for account in person.accounts.values()
+        )
+    )
+    surplus = {"other_names": len(person.names) - 1, "accounts": len(accounts)}
+    return Brief(
+        person=veil(person.name),
+        person_id=ids.public("person", person.id),
+        other_names=tuple(map(veil, person.names[1 : _MOST_NAMES + 1])),
+        accounts=tuple(accounts[:_MOST_NAMES]),
+        history=Acquaintance(
+            first_message_at=views.timestamp(first),
+            last_message_at=views.timestamp(last),
+            days=0 if first is None or last is None else last // DAY - first // DAY + 1,
+            their_messages=views.message_count(person.senders) - views.message_count(in_groups),
+            my_messages=views.message_count(mine),
+            their_messages_in_groups=views.message_count(in_groups),
+            groups=len({sender.conversation for sender in in_groups}),
+        ),
+        first_words=(),
+        awaiting_my_answer=(),
+        their_last_words=(),
+        my_last_words=(),
+        about=(),
+        omitted={name: n - _MOST_NAMES for name, n in surplus.items() if n > _MOST_NAMES},
+    )
+
+
+def _filled(now: Snapshot, heading: Brief, sections: dict[str, _Section], budget: int) -> Brief:
+    """Takes a line from each section in turn while there is room, and the first line always."""
+    everything = {name: len(section.rows) for name, section in sections.items() if section.rows}
+    room = budget - _size(replace(heading, omitted=heading.omitted | everything))
+    chosen: dict[str, list[tuple[Row, Evidence]]] = {name: [] for name in sections}
+    for turn in range(max(everything.values(), default=0)):
+        for name, section in sections.items():
+            if len(chosen[name]) != turn or turn >= len(section.rows):
+                continue
+            if name == "about" and turn >= _ABOUT:
+                continue
+            row = section.rows[turn]
+            evidence = now.views.evidence(row, _QUOTE_CHARS, section.focus)
+            if _size(evidence) > room:
+                evidence = now.views.evidence(row, _SHORTEST_QUOTE_CHARS, section.focus)
+            if _size(evidence) <= room or not any(chosen.values()):
+                chosen[name].append((row, evidence))
+                room -= _size(evidence)
+    lists: dict[str, Any] = {}
+    for name, lines in chosen.items():
+        if sections[name].chronological:
+            lines.sort(key=lambda line: (line[0].at, line[0].seq))
+        lists[name] = tuple(evidence for _, evidence in lines)
+    left_out = Counter(everything) - Counter({name: len(lines) for name, lines in chosen.items()})
+    return replace(heading, omitted=heading.omitted | left_out, **lists)
+
+
+def _size(value: object) -> int:
+    """In characters of one-line JSON, with the separator that follows it in a list."""
+    return len(msgspec.json.format(msgspec.json.encode(value), indent=0).decode()) + 2

@@ -1,0 +1,40 @@
+"""Search and recall, from the filters to the public results."""
+
+from collections.abc import Iterator
+
+from kith.api._home import Snapshot, checked_limit, checked_query
+from kith.recall import ranking
+from kith.recall import search as exact
+from kith.store import messages
+from kith.store.rows import Row
+from kith.store.scope import Scope
+from kith.types import Hit, Neighbour, RecallResult, Recollection, SearchResult
+
+_NEIGHBOURS = 2
+_NEIGHBOUR_CHARS = 300
+
+
+def search(now: Snapshot, query: str, scope: Scope, limit: int) -> SearchResult:
+    found = exact.search(now.db, checked_query(query, "query"), scope, checked_limit(limit))
+    hits = (Hit(**now.views.hit(row, score, found.parts)) for row, score in found.ranked)
+    return SearchResult(total=found.total, results=tuple(hits))
+
+
+def recall(now: Snapshot, question: str, scope: Scope, limit: int) -> RecallResult:
+    question, limit = checked_query(question, "question"), checked_limit(limit)
+    found = ranking.rank(now.db, now.directory, question, scope, limit)
+    results = tuple(
+        Recollection(**now.views.hit(row, score, found.focus), context=tuple(_context(now, row)))
+        for row, score in found.ranked[:limit]
+    )
+    return RecallResult(retrieval_mode="lexical", results=results, more=len(found.ranked) > limit)
+
+
+def _context(now: Snapshot, row: Row) -> Iterator[Neighbour]:
+    earlier = reversed(messages.before(now.db, row, _NEIGHBOURS))
+    for other in (*earlier, *messages.after(now.db, row, _NEIGHBOURS)):
+        if other.kind != "notice" and other.sender_id in now.directory.senders:
+            yield Neighbour(
+                **now.views.excerpt(other, limit=_NEIGHBOUR_CHARS),
+                position="before" if (other.at, other.seq) < (row.at, row.seq) else "after",
+            )

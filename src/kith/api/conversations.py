@@ -1,0 +1,23 @@
+"""`kith.conversations`."""
+
+from kith.api._home import Home
+from kith.ledger import lookup
+from kith.text.names import has_part, name_key
+from kith.types import Conversation
+
+
+class Conversations:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+
+    def get(self, conversation: str) -> Conversation:
+        """By id, id in the source, or title."""
+        with self._home.reading() as now:
+            return now.views.conversation(lookup.conversation(now.directory, conversation))
+
+    def list(self, *, name: str | None = None) -> list[Conversation]:
+        """By title. `name` is a part of the title."""
+        with self._home.reading() as now:
+            entries = now.directory.conversations.values()
+            found = (now.views.conversation(one) for one in entries if has_part([one.title], name))
+            return sorted(found, key=lambda one: (name_key(one.title), one.first_message_at or ""))

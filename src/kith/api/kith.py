@@ -1,0 +1,130 @@
+"""`Kith`: one home's memory."""
+
+import os
+from collections import Counter
+from collections.abc import Callable
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import Self
+
+from kith import config
+from kith.api import _brief, _finding
+from kith.api._home import Home
+from kith.api.conversations import Conversations
+from kith.api.imports import Imports
+from kith.api.messages import Messages
+from kith.api.people import People
+from kith.api.settings import Config
+from kith.ledger import lookup, views
+from kith.types import Author, Brief, RecallResult, SearchResult, Stats
+
+
+class Kith:
+    """Opens the home `home`, else `$KITH_HOME`, else the user's data folder.
+
+    Nothing is created until something is written. One instance may serve many threads.
+    With `for_agent`, it shows only what the user lets agents and models see.
+    """
+
+    def __init__(
+        self,
+        home: str | os.PathLike[str] | None = None,
+        *,
+        for_agent: bool = False,
+        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+    ) -> None:
+        self._home = Home(config.find_home(home), clock, for_agent=for_agent)
+        self.config = Config(self._home)
+        self.imports = Imports(self._home)
+        self.messages = Messages(self._home)
+        self.conversations = Conversations(self._home)
+        self.people = People(self._home)
+
+    @property
+    def home(self) -> Path:
+        return self._home.path
+
+    def init(self) -> None:
+        """Creates the home, its settings and its store, and keeps whatever is there."""
+        with self._home.database.writing():
+            config.save(self.home, self._home.settings())
+
+    def search(
+        self,
+        query: str,
+        *,
+        author: Author = "anyone",
+        person: str | None = None,
+        conversation: str | None = None,
+        platform: str | None = None,
+        since: date | str | None = None,
+        until: date | str | None = None,
+        limit: int = 20,
+    ) -> SearchResult:
+        """Messages that have every word and "quoted phrase". Both dates are included."""
+        with self._home.reading() as now:
+            scope = now.scope(
+                author=author,
+                person=person,
+                conversation=conversation,
+                platform=platform,
+                since=since,
+                until=until,
+            )
+            return _finding.search(now, query, scope, limit)
+
+    def recall(
+        self,
+        question: str,
+        *,
+        person: str | None = None,
+        conversation: str | None = None,
+        platform: str | None = None,
+        since: date | str | None = None,
+        until: date | str | None = None,
+        limit: int = 10,
+    ) -> RecallResult:
+        """The messages most likely to answer a question, each with its neighbours."""
+        with self._home.reading() as now:
+            scope = now.scope(
+                person=person,
+                conversation=conversation,
+                platform=platform,
+                since=since,
+                until=until,
+            )
+            return _finding.recall(now, question, scope, limit)
+
+    def brief(self, person: str, *, about: str | None = None, budget: int = 6000) -> Brief:
+        """What is known of a person, in at most `budget` characters of one-line JSON.
+
+        The heading and one quote are given even where they exceed it.
+        """
+        with self._home.reading() as now:
+            return _brief.assemble(now, lookup.person(now.directory, person), about, budget)
+
+    def stats(self) -> Stats:
+        with self._home.reading() as now:
+            senders = now.directory.senders.values()
+            platforms: Counter[str] = Counter()
+            for sender in senders:
+                platforms[sender.conversation.platform] += sender.row.messages
+            first, last = views.written_span(senders)
+            return Stats(
+                messages=platforms.total(),
+                conversations=len(now.directory.conversations),
+                people=sum(not person.is_me for person in now.directory.people.values()),
+                user_messages=sum(sender.row.texts for sender in senders if sender.is_me),
+                platforms=dict(platforms.most_common()),
+                first_message_at=views.timestamp(first),
+                last_message_at=views.timestamp(last),
+            )
+
+    def close(self) -> None:
+        self._home.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

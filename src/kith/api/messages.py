@@ -1,0 +1,72 @@
+"""`kith.messages`: the messages themselves, in order."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from kith.api._home import Home, Snapshot
+from kith.errors import InvalidArgumentError, NotFoundError
+from kith.ledger import ids, scopes
+from kith.store import messages
+from kith.store.rows import Row
+from kith.types import Excerpt, Message, Passage
+
+MOST_NEIGHBOURS = 100
+
+
+class Messages:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+
+    def list(
+        self,
+        *,
+        conversation: str | None = None,
+        person: str | None = None,
+        platform: str | None = None,
+        since: date | str | None = None,
+        until: date | str | None = None,
+    ) -> Iterator[Message]:
+        """All of them, oldest first, as a stream from one snapshot. Both dates are included."""
+        with self._home.reading() as now:
+            scope = now.scope(
+                conversation=conversation,
+                person=person,
+                platform=platform,
+                since=since,
+                until=until,
+            )
+            rows = messages.in_order(now.db, scopes.conversations_in(now.directory, scope), scope)
+            yield from map(now.views.message, rows)
+
+    def get(self, message_id: str) -> Message:
+        with self._home.reading() as now:
+            return now.views.message(find_message(now, message_id))
+
+    def around(self, message_id: str, *, before: int = 5, after: int = 5) -> Passage:
+        """A message among its neighbours."""
+        if not (0 <= before <= MOST_NEIGHBOURS and 0 <= after <= MOST_NEIGHBOURS):
+            raise InvalidArgumentError(f"ask for 0 to {MOST_NEIGHBOURS} messages on each side")
+        with self._home.reading() as now:
+            row = find_message(now, message_id)
+            earlier = messages.before(now.db, row, before + 1)
+            later = messages.after(now.db, row, after + 1)
+            shown = [*reversed(earlier[:before]), row, *later[:after]]
+            return Passage(
+                conversation=now.views.veil(
+                    now.directory.senders[row.sender_id].conversation.title
+                ),
+                messages=tuple(
+                    Excerpt(**now.views.excerpt(one))
+                    for one in shown
+                    if one.sender_id in now.directory.senders
+                ),
+                more_before=len(earlier) > before,
+                more_after=len(later) > after,
+            )
+
+
+def find_message(now: Snapshot, message_id: str) -> Row:
+    for row in messages.by_id(now.db, filter(None, [ids.key_of("msg", message_id)])):
+        if row.sender_id in now.directory.senders:
+            return row
+    raise NotFoundError(f"there is no message '{message_id}'; its id looks like msg_12")

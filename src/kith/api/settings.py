@@ -1,0 +1,62 @@
+"""`kith.config`: the settings of a home."""
+
+from dataclasses import replace
+
+from kith import config
+from kith.api._home import Home
+from kith.config import Settings
+from kith.errors import InvalidArgumentError
+from kith.ledger import identity
+
+
+class Config:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+
+    def get(self) -> Settings:
+        return self._home.settings()
+
+    def set_name(self, name: str, *, platform: str | None = None) -> Settings:
+        """Says who the user is, in the chats that are stored as well as in later ones."""
+        name, old = _filled(name), self.get()
+        if platform:
+            new = replace(old, platform_aliases=old.platform_aliases | {platform: (name,)})
+        else:
+            new = replace(old, name=name)
+        return self._change_identity(old, new, name, platform, exclusive=True)
+
+    def add_alias(self, alias: str, *, platform: str | None = None) -> Settings:
+        """Adds a further name or id of the user's."""
+        alias, old = _filled(alias), self.get()
+        if platform:
+            names = tuple(dict.fromkeys((*old.identities(platform), alias)))
+            new = replace(old, platform_aliases=old.platform_aliases | {platform: names})
+        else:
+            new = replace(old, aliases=tuple(dict.fromkeys((*old.aliases, alias))))
+        return self._change_identity(old, new, alias, platform, exclusive=False)
+
+    def set(self, key: str, value: str) -> Settings:
+        """Changes one setting, given as it would be typed."""
+        if key == "name":
+            return self.set_name(value)
+        if key != "timezone":
+            raise InvalidArgumentError(f"there is no setting '{key}'. Settings: name, timezone")
+        config.zone(value)
+        settings = replace(self.get(), timezone=value)
+        config.save(self._home.path, settings)
+        return settings
+
+    def _change_identity(
+        self, old: Settings, new: Settings, name: str, platform: str | None, *, exclusive: bool
+    ) -> Settings:
+        with self._home.writing() as now:
+            change = identity.Change(old, new, name, platform, exclusive)
+            identity.apply(now.db, now.directory, change, self._home.now())
+            config.save(self._home.path, new)
+        return new
+
+
+def _filled(name: str) -> str:
+    if not name.strip():
+        raise InvalidArgumentError("the name is empty")
+    return name.strip()

@@ -1,0 +1,177 @@
+"""`import`, `imports` and `formats`."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from kith.cli import output
+from kith.cli.options import Json, open_kith
+from kith.cli.output import counted
+
+if TYPE_CHECKING:
+    from kith import types
+
+commands = typer.Typer()
+imports = typer.Typer(help="List imports, or undo one.")
+commands.add_typer(imports, name="imports")
+
+
+@commands.command("import")
+def import_(
+    context: typer.Context,
+    paths: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="[FORMAT] PATH...",
+            help="Files, folders or ZIPs; - reads pasted text. The format need not be named.",
+        ),
+    ],
+    me: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME_OR_ID", help="Which sender is you. Remembered as a default."),
+    ] = None,
+    observer: Annotated[
+        bool, typer.Option("--observer", help="Accept chats in which you never spoke.")
+    ] = False,
+    assistant: Annotated[
+        bool, typer.Option("--assistant", help="These are chats with an AI assistant.")
+    ] = False,
+    timezone: Annotated[
+        str | None,
+        typer.Option(metavar="ZONE", help="The zone of times that name none, as Asia/Shanghai."),
+    ] = None,
+    month_first: Annotated[
+        bool | None,
+        typer.Option("--month-first/--no-month-first", help="Read 3/4/25 as March 4, or 3 April."),
+    ] = None,
+    date_order: Annotated[
+        Literal["dmy", "mdy", "ymd"] | None, typer.Option(help="The same, with year first too.")
+    ] = None,
+    date: Annotated[
+        str | None, typer.Option(metavar="DAY", help="The day of messages that carry none.")
+    ] = None,
+    columns: Annotated[
+        str | None,
+        typer.Option(metavar="FIELD=HEADING,...", help="Map a spreadsheet: sender=Who,text=Said."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Import chats from exports. Importing again adds nothing."""
+    kith = open_kith(context)
+    format_name = None
+    if len(paths) > 1 and paths[0].casefold() in {one.name for one in kith.imports.formats()}:
+        format_name, *paths = paths
+    if month_first is not None:
+        date_order = date_order or ("mdy" if month_first else "dmy")
+    inputs = [_pasted() if path == "-" else path for path in paths]
+    with _progress_bar() as progress:
+        result = kith.imports.add(
+            *inputs,
+            format=format_name,
+            me=me or (),
+            observer=observer,
+            assistant=assistant,
+            timezone=timezone,
+            date_order=date_order,
+            day=date,
+            columns=_column_map(columns),
+            progress=progress,
+        )
+    output.show(result, as_json, render_import)
+
+
+def render_import(result: "types.ImportResult") -> None:
+    output.warn(result.warnings)
+    details = [
+        f"{count:,} {what}"
+        for count, what in (
+            (result.duplicates, "already known"),
+            (result.updated, "updated"),
+            (result.withheld, "left out as erased or too old"),
+        )
+        if count
+    ]
+    added, chats = counted(result.added, "message"), counted(result.conversations, "conversation")
+    how = "; ".join([result.format, *details])
+    output.line(f"Added {added} in {chats} ({how}) as {result.import_id}.")
+
+
+def _pasted() -> bytes:
+    if sys.stdin.isatty():
+        end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        print(f"Paste the chat, then press {end}.", file=sys.stderr)
+    return sys.stdin.buffer.read()
+
+
+def _column_map(columns: str | None) -> dict[str, str]:
+    pairs = [pair.partition("=") for pair in (columns or "").replace("，", ",").split(",") if pair]
+    if not all(field.strip() and heading.strip() for field, _, heading in pairs):
+        raise typer.BadParameter("write it like sender=Who,text=Said", param_hint="--columns")
+    return {field.strip().casefold(): heading.strip() for field, _, heading in pairs}
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[["types.Progress"], None]]:
+    if not sys.stderr.isatty():
+        yield lambda progress: None
+        return
+
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bars:
+        tasks = {"reading": bars.add_task("Reading"), "storing": bars.add_task("Storing")}
+        yield lambda now: bars.update(tasks[now.stage], completed=now.done, total=now.total)
+
+
+@imports.callback(invoke_without_command=True)
+def _list_by_default(context: typer.Context, as_json: Json = False) -> None:
+    if context.invoked_subcommand is None:
+        list_imports(context, as_json)
+
+
+@imports.command("list")
+def list_imports(context: typer.Context, as_json: Json = False) -> None:
+    """List the imports, the latest first."""
+
+    def render(found: "list[types.Import]") -> None:
+        output.table(
+            ("Id", "Day", "Format", "Added", "Known", "From"),
+            [
+                (i.id, i.imported_at[:10], i.format, i.added, i.duplicates, "\n".join(i.paths))
+                for i in found
+            ],
+            empty="No imports yet. Try `kith import FILE --me NAME`.",
+        )
+
+    output.show(open_kith(context).imports.list(), as_json, render)
+
+
+@imports.command()
+def undo(
+    context: typer.Context,
+    import_id: Annotated[str, typer.Argument(metavar="ID", help="From `imports list`, or: last")],
+    as_json: Json = False,
+) -> None:
+    """Take an import back. Messages that another import holds too stay."""
+
+    def render(result: "types.UndoResult") -> None:
+        kept = f"; {result.kept:,} stay, since other imports hold them" if result.kept else ""
+        output.line(
+            f"Undid {result.import_id}: removed {counted(result.removed, 'message')}{kept}."
+        )
+
+    output.show(open_kith(context).imports.undo(import_id), as_json, render)
+
+
+@commands.command()
+def formats(context: typer.Context, as_json: Json = False) -> None:
+    """List the formats that can be imported."""
+
+    def render(found: "list[types.Format]") -> None:
+        output.table(("Format", "What"), [(f.name, f.description) for f in found], empty="")
+
+    output.show(open_kith(context).imports.formats(), as_json, render)

@@ -1,0 +1,79 @@
+"""Prints JSON, tables and lines. What people wrote is shown as text, never as terminal codes."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
+# Control characters, and the overrides that reverse the text around them.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e]")
+_PIPED_WIDTH = 200
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def show(value: T, as_json: bool, render: Callable[[T], None]) -> None:
+    if as_json:
+        print(_json(value))
+    else:
+        render(value)
+
+
+def json_array(items: Iterable[object]) -> None:
+    """One array, written as its items come."""
+    opener = "["
+    for item in items:
+        sys.stdout.write(f"{opener}\n  {_json(item, indent=0)}")
+        opener = ","
+    print("[]" if opener == "[" else "\n]")
+
+
+def _json(value: object, indent: int = 2) -> str:
+    import msgspec
+
+    return msgspec.json.format(msgspec.json.encode(value), indent=indent).decode()
+
+
+def line(text: str = "", *, bold: bool = False, dim: bool = False) -> None:
+    text = printable(text)
+    if (bold or dim) and sys.stdout.isatty():
+        import typer
+
+        typer.secho(text, bold=bold or None, dim=dim or None)
+    else:
+        print(text)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        print(f"Warning: {printable(warning)}", file=sys.stderr)
+
+
+def table(headings: Sequence[str], rows: Sequence[Sequence[str | int]], *, empty: str) -> None:
+    if not rows:
+        line(empty)
+        return
+
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for heading, first in zip(headings, rows[0], strict=True):
+        is_number = isinstance(first, int)
+        whole = is_number or heading == "Id"
+        grid.add_column(
+            heading, justify="right" if is_number else "left", no_wrap=whole, overflow="fold"
+        )
+    for row in rows:
+        grid.add_row(*(Text(f"{c:,}" if isinstance(c, int) else printable(c)) for c in row))
+    Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH).print(grid)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,33 @@
+"""A tour of Kith on invented chats. Every person, number and place of work in them is made up."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from kith.api.kith import Kith
+from kith.errors import InvalidArgumentError
+from kith.types import Brief, RecallResult
+
+_CHATS = Path(__file__).with_name("chats")
+_ME = ("林舟", "Lin Zhou")
+_ABOUT = "预算"
+_QUESTIONS = ("王姐家什么时候交房？", "What is Maya allergic to?")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tour:
+    about: str
+    brief: Brief
+    recalls: dict[str, RecallResult]
+
+
+def run(kith: Kith) -> Tour:
+    """Imports the chats into an empty home, and asks about them."""
+    if kith.imports.list():
+        raise InvalidArgumentError(f"{kith.home} holds chats already; give the demo a new folder")
+    kith.config.set("timezone", "Asia/Shanghai")
+    kith.imports.add(_CHATS, me=_ME)
+    return Tour(
+        about=_ABOUT,
+        brief=kith.brief("王姐", about=_ABOUT, budget=3200),
+        recalls={question: kith.recall(question, limit=2) for question in _QUESTIONS},
+    )

@@ -1,0 +1,1 @@
+"""The one door for messages: identity, de-duplication, undo and erasure."""

@@ -1,0 +1,176 @@
+"""Measures how a piece overlaps a stored conversation, and judges whether it is the same chat."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+
+from kith.ledger import pairing, shifts
+from kith.ledger.rows import rows_of
+from kith.ledger.shifts import Shifts
+from kith.ledger.spool import Piece
+from kith.ledger.voices import Voice
+from kith.store import accounts, messages
+from kith.store.database import Transaction
+from kith.store.rows import WORDED, Row
+from kith.store.scope import Scope
+from kith.text.names import name_key
+from kith.text.stamps import MINUTE
+
+# From here on, what two sides do not share is more likely deleted than a sign of another chat.
+_CONVINCING = 10
+
+
+@dataclass(slots=True)
+class Overlap:
+    conversation_id: int
+    shifts: Shifts = field(default_factory=Shifts)
+    #: How often each voice said what each stored sender said, at the same time.
+    votes: defaultdict[Voice, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
+    #: The stored senders of distinctive texts among those.
+    distinctive: set[int] = field(default_factory=set)
+    #: Texts that only one side has, in a span that both cover.
+    only_stored: int = 0
+    only_incoming: int = 0
+
+    @property
+    def matched(self) -> int:
+        return sum(votes.total() for votes in self.votes.values())
+
+
+def measure(
+    db: Transaction, piece: Piece, voices: list[Voice], conversation_id: int, *, loose: bool
+) -> Overlap:
+    if loose:
+        return _by_sequence(db, piece, voices, conversation_id)
+    plain = _by_time(db, piece, voices, Overlap(conversation_id))
+    if plain.matched and not (plain.only_stored and plain.only_incoming):
+        return plain
+    if found := shifts.find(db, piece, conversation_id):
+        shifted = _by_time(db, piece, voices, Overlap(conversation_id, found))
+        if shifted.matched > plain.matched and (found.written_alike or shifted.matched >= 3):
+            return shifted
+    return plain
+
+
+def _incoming(piece: Piece, voices: list[Voice], shift: Shifts) -> Iterable[list[Row]]:
+    """Rows whose `sender_id` is an index into `voices`."""
+    numbers = {spelt: n for n, voice in enumerate(voices) for spelt in voice.signatures}
+    return (rows_of(window, 0, numbers, shift) for window in piece.windows())
+
+
+def _by_time(db: Transaction, piece: Piece, voices: list[Voice], overlap: Overlap) -> Overlap:
+    span = messages.span(db, overlap.conversation_id)
+    if span is None:
+        return overlap
+    stored_first, stored_last = (at // MINUTE for at in span)
+    first, last = (overlap.shifts.apply(at) // MINUTE for at in (piece.first_at, piece.last_at))
+    if first > stored_last or last < stored_first:
+        return overlap
+    # Every WhatsApp chat opens with the same notice, so notices count only where they are all.
+    ignored = "notice" if any(voice.spoken for voice in voices) else None
+    spare_old: Counter[int] = Counter()
+    spare_new: Counter[int] = Counter()
+    since = first * MINUTE
+    for window in _incoming(piece, voices, overlap.shifts):
+        until = (window[-1].at // MINUTE + 1) * MINUTE
+        stored = messages.in_order(db, [overlap.conversation_id], Scope(None, since, until))
+        old, new = _grouped(stored, ignored), _grouped(window, ignored)
+        since = until
+        for key in old.keys() | new.keys():
+            _vote(overlap, voices, old.get(key, []), new.get(key, []))
+            surplus = len(old.get(key, ())) - len(new.get(key, ()))
+            minute, text = key
+            if surplus and text is not None and stored_first <= minute <= stored_last:
+                # An edit leaves one spare text on each side, and neither counts against them.
+                edited = (old if surplus > 0 else new)[key][0].edited
+                own, other = (spare_old, spare_new) if surplus > 0 else (spare_new, spare_old)
+                (other if edited else own)[minute] += -abs(surplus) if edited else abs(surplus)
+    # Each export may be cut in its first and last minute, and lack some of it.
+    overlap.only_stored = sum(n for m, n in (+spare_old).items() if first < m < last)
+    overlap.only_incoming = sum(
+        n for m, n in (+spare_new).items() if stored_first < m < stored_last
+    )
+    for minute in {first} & {stored_first} | {last} & {stored_last}:
+        conflicts = max(0, min(spare_old[minute], spare_new[minute]))
+        overlap.only_stored += conflicts
+        overlap.only_incoming += conflicts
+    return overlap
+
+
+def _grouped(rows: Iterable[Row], ignored: str | None) -> dict[tuple[int, Hashable], list[Row]]:
+    groups: defaultdict[tuple[int, Hashable], list[Row]] = defaultdict(list)
+    for row in rows:
+        if row.kind != ignored:
+            groups[row.at // MINUTE, None if row.kind == "media" else row.text].append(row)
+    return groups
+
+
+def _vote(overlap: Overlap, voices: list[Voice], old: list[Row], new: list[Row]) -> None:
+    if len(old) != len(new) and any(
+        len({row.sender_id for row in rows}) > 1 for rows in (old, new)
+    ):
+        return  # Several people said it, and there is no telling which is which.
+    for stored, incoming in zip(old, new, strict=False):
+        overlap.votes[voices[incoming.sender_id]][stored.sender_id] += 1
+        if stored.kind in WORDED and pairing.is_distinctive(stored.text):
+            overlap.distinctive.add(stored.sender_id)
+
+
+def _by_sequence(
+    db: Transaction, piece: Piece, voices: list[Voice], conversation_id: int
+) -> Overlap:
+    overlap = Overlap(conversation_id)
+    stored = list(messages.in_order(db, [conversation_id], Scope()))
+    incoming = [row for window in _incoming(piece, voices, overlap.shifts) for row in window]
+    pairs = pairing.by_sequence(stored, incoming, lambda row: None)
+    for i, j in pairs:
+        _vote(overlap, voices, [stored[i]], [incoming[j]])
+    if pairs:
+        (i_first, j_first), (i_last, j_last) = pairs[0], pairs[-1]
+        # Where both go on beyond the shared part, they go on differently.
+        apart = min(i_first, j_first) + min(len(stored) - 1 - i_last, len(incoming) - 1 - j_last)
+        overlap.only_stored = max(0, i_last - i_first + 1 - len(pairs)) + apart
+        overlap.only_incoming = j_last - j_first + 1 - len(pairs) + apart
+    return overlap
+
+
+def is_same_chat(
+    db: Transaction, overlap: Overlap, voices: list[Voice], *, same_label: bool | None
+) -> bool:
+    """`same_label` says whether title and kind agree, and is None where they are not known.
+
+    A greeting that I sent to a hundred customers at once is in a hundred chats, so my own words
+    alone never make two chats one.
+    """
+    matched = overlap.matched
+    fewer, more = sorted((overlap.only_stored, overlap.only_incoming))
+    if not matched or fewer * 2 > matched or _CONVINCING > matched <= more:
+        return False
+    members = {a.id: a for a in accounts.in_conversation(db, overlap.conversation_id)}
+    senders = {sender.id: sender for sender in accounts.senders(db, overlap.conversation_id)}
+    others = {
+        sender.id: {name_key(sender.name), account.external_id or name_key(sender.name)}
+        for sender in senders.values()
+        if (account := members.get(sender.account_id or 0)) and account.person_id != accounts.ME
+    }
+    if same_label is False and matched < 3:
+        return False
+    theirs = [
+        (not others[sender_id].isdisjoint({name_key(voice.name), voice.id}), count)
+        for voice, votes in overlap.votes.items()
+        for sender_id, count in votes.items()
+        if sender_id in others
+    ]
+    if any(same_name for same_name, _ in theirs):
+        return True
+    if theirs:
+        telling = not overlap.distinctive.isdisjoint(others) and matched >= 2
+        renamed = telling or (sum(count for _, count in theirs) >= 2 and matched >= 3)
+        return renamed and (not more or matched >= _CONVINCING)
+    strangers = {name_key(voice.name) for voice in voices if voice.is_somebody} - {
+        name_key(senders[sender_id].name) for votes in overlap.votes.values() for sender_id in votes
+    }
+    if same_label is not None:
+        return same_label
+    acquainted = any(not names.isdisjoint(strangers) for names in others.values())
+    return not more and (acquainted or not others or not strangers)

@@ -1,0 +1,183 @@
+"""Weaves an import's messages into a conversation: what is new goes in, in its place."""
+
+import heapq
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
+
+from kith.ledger import alignment, pairing, readings
+from kith.ledger.alignment import Pair
+from kith.store import imports, message_writes, messages
+from kith.store.database import Transaction
+from kith.store.rows import LOOSE, Row
+from kith.store.scope import Scope
+from kith.text.stamps import DAY, MINUTE
+
+_instant = attrgetter("at")
+
+
+@dataclass(slots=True)
+class Counts:
+    added: int = 0
+    duplicates: int = 0
+    updated: int = 0
+
+
+class Weaver:
+    """For one piece. `speakers` gives equal numbers to sender rows that are one person."""
+
+    def __init__(
+        self,
+        db: Transaction,
+        import_id: int,
+        conversation_id: int,
+        speakers: Mapping[int, int],
+        counts: Counts,
+    ) -> None:
+        self._db = db
+        self._import_id = import_id
+        self._conversation_id = conversation_id
+        self._speakers = speakers
+        self._counts = counts
+        self._stored_span = messages.span(db, conversation_id)
+        self._stored_rows_changed = False
+
+    def by_time(self, window: list[Row], *, is_first: bool, is_last: bool) -> None:
+        """For a batch of whole minutes, oldest first."""
+        incoming = self._without_repeated_rows(window)
+        first, last = _minute(incoming[0]), _minute(incoming[-1])
+        if self._stored_span is None or not messages.any_between(
+            self._db, self._conversation_id, first * MINUTE, (last + 1) * MINUTE
+        ):
+            self._store(incoming, [])
+            return
+        minutes = _by_minute(incoming)
+        stored = messages.in_minutes(self._db, self._conversation_id, minutes)
+        stored_minutes = _by_minute(stored)
+        pairer = pairing.TimedPairing(stored, incoming, self._speakers)
+        stored_first, stored_last = (at // MINUTE for at in self._stored_span)
+        woven: list[Row] = []
+        same: list[tuple[Row, Row]] = []
+        for minute, new in minutes.items():
+            old = stored_minutes.get(minute)
+            if not old:
+                woven += new
+                continue
+            edges = pairing.Edges(
+                incoming_starts=is_first and minute == first,
+                incoming_ends=is_last and minute == last,
+                stored_starts=minute == stored_first,
+                stored_ends=minute == stored_last,
+            )
+            pairs = pairer.in_minute(old, new, edges)
+            leads_in = edges.incoming_ends and not edges.incoming_starts
+            woven += _interleaved(old, new, pairs, incoming_first=leads_in)
+            same += ((old[i], new[j]) for i, j in pairs)
+        self._store(woven, same)
+
+    def by_sequence(self, rows: list[Row]) -> None:
+        """For a whole piece, where either side has times that cannot be relied on."""
+        incoming = self._without_repeated_rows(rows)
+        stored = list(messages.in_order(self._db, [self._conversation_id], Scope()))
+        pairs = pairing.by_sequence(stored, incoming, lambda row: self._speakers[row.sender_id])
+        same = [(stored[i], incoming[j]) for i, j in pairs]
+        self._store(_interleaved(stored, incoming, pairs, incoming_first=False), same)
+
+    def finish(self) -> None:
+        if self._stored_rows_changed:
+            message_writes.recount(self._db, self._conversation_id)
+        message_writes.link_replies(self._db, self._conversation_id)
+
+    def _without_repeated_rows(self, rows: list[Row]) -> list[Row]:
+        """An archive may list one message twice, under one id."""
+        ids = [row.external_id for row in rows if row.external_id]
+        if len(set(ids)) == len(ids):
+            return rows
+        distinct = {
+            (row.external_id, row.written, row.sender_id, row.text) if row.external_id else n: row
+            for n, row in enumerate(rows)
+        }
+        self._counts.duplicates += len(rows) - len(distinct)
+        return list(distinct.values())
+
+    def _store(self, woven: list[Row], same: list[tuple[Row, Row]]) -> None:
+        places = {row.id: (row.at, row.seq) for row in woven if row.id}
+        retimed = set()
+        for stored, incoming in same:
+            if readings.time_rank(incoming) > readings.time_rank(stored):
+                stored.at = incoming.at
+                retimed.add(stored.id)
+        if places:
+            _pull_back_loose_times(woven, retimed)
+        _number(woven)
+        moved = [row for row in woven if row.id and places[row.id] != (row.at, row.seq)]
+        new = [row for row in woven if not row.id] if places else woven
+        message_writes.move(self._db, moved)
+        message_writes.insert(self._db, new)
+        reread = readings.add(self._db, self._import_id, same) if same else []
+        if reread:
+            self._counts.updated += readings.show_best(self._db, reread)
+        self._stored_rows_changed |= bool(moved or reread)
+        held = list(_ranges(sorted(stored.id for stored, _ in same)))
+        held += [range(new[0].id, new[-1].id + 1)] if new else []
+        imports.hold(self._db, self._import_id, held)
+        self._counts.added += len(new)
+        self._counts.duplicates += len(same)
+
+
+def _minute(row: Row) -> int:
+    return row.at // MINUTE
+
+
+def _by_minute(rows: Iterable[Row]) -> dict[int, list[Row]]:
+    return {minute: list(group) for minute, group in groupby(rows, _minute)}
+
+
+def _interleaved(
+    stored: Sequence[Row], incoming: Sequence[Row], pairs: list[Pair], *, incoming_first: bool
+) -> list[Row]:
+    """The stored rows in their order, with each new row between the same neighbours as it had."""
+    if len(pairs) == len(incoming):
+        return list(stored)
+    paired = {j for _, j in pairs}
+    woven: list[Row] = []
+    i_from = j_from = 0
+    for i, j in [*alignment.in_step(pairs), (len(stored), len(incoming))]:
+        new = [incoming[n] for n in range(j_from, j) if n not in paired]
+        sides = (new, stored[i_from:i]) if incoming_first else (stored[i_from:i], new)
+        woven += heapq.merge(*sides, key=_instant)
+        woven += stored[i : i + 1]
+        i_from, j_from = i + 1, j + 1
+    return woven
+
+
+def _pull_back_loose_times(woven: list[Row], retimed: set[int]) -> None:
+    """A guessed time gives way to what is known to come after it."""
+    latest = woven[-1].at
+    for row in reversed(woven):
+        if row.at > latest and row.time_basis in LOOSE and row.id not in retimed:
+            if row.id or row.written is None or row.precision == "day":
+                row.at = latest
+            else:
+                days = -((latest - row.at) // DAY) * DAY
+                row.at, row.written = row.at - days, row.written - days
+        latest = row.at
+
+
+def _number(woven: list[Row]) -> None:
+    """Makes (at, seq) rise along the rows."""
+    at, seq = woven[0].at, -1
+    for row in woven:
+        if row.at > at:
+            at, seq = row.at, 0
+        else:
+            row.at = at
+            seq += 1
+        row.seq = seq
+
+
+def _ranges(ids: list[int]) -> Iterator[range]:
+    for _, group in groupby(enumerate(ids), lambda item: item[1] - item[0]):
+        consecutive = [message_id for _, message_id in group]
+        yield range(consecutive[0], consecutive[-1] + 1)

@@ -1,0 +1,1 @@
+"""Finds messages: `search` by their words, `ranking` by a question."""

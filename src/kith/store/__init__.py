@@ -1,0 +1,1 @@
+"""All SQL: the schema, and one module for each family of tables."""

@@ -1,0 +1,24 @@
+"""The change log, by which derived data knows what to catch up on."""
+
+from typing import Literal
+
+from apsw import Connection
+
+Kind = Literal["added", "removed", "replaced", "people"]
+
+
+def record(
+    db: Connection,
+    kind: Kind,
+    conversation_id: int | None = None,
+    first_at: int | None = None,
+    last_at: int | None = None,
+) -> None:
+    db.execute(
+        "INSERT INTO changes (kind, conversation_id, first_at, last_at) VALUES (?, ?, ?, ?)",
+        (kind, conversation_id, first_at, last_at),
+    )
+
+
+def watermark(db: Connection) -> int:
+    return int(db.execute("SELECT coalesce(max(id), 0) FROM changes").get)

@@ -1,0 +1,20 @@
+"""Cuts a long text down to a quote that is still verbatim."""
+
+import re
+from collections.abc import Sequence
+
+_STEM_CHARS = 5
+
+
+def shortened(text: str, limit: int, focus: Sequence[str] = ()) -> str:
+    """At most `limit` characters in a row: the start, or the part around the first focus word."""
+    if len(text) <= limit:
+        return text
+    for word in focus:
+        # The index matches other forms of a word, so its beginning has to do.
+        for spelling in (word, word[:_STEM_CHARS]):
+            if found := re.search(re.escape(spelling), text, re.IGNORECASE):
+                fits = found.end() <= limit * 3 // 4
+                start = 0 if fits else min(max(0, found.start() - limit // 3), len(text) - limit)
+                return text[start : start + limit]
+    return text[:limit]
