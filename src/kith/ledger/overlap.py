@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 
-from kith.ledger import pairing, shifts
+from kith.ledger import alignment, pairing, shifts
 from kith.ledger.rows import rows_of
 from kith.ledger.shifts import Shifts
 from kith.ledger.spool import Piece
 from kith.ledger.voices import Voice
 from kith.store import accounts, messages
+from kith.store.accounts import SenderRow
 from kith.store.database import Transaction
 from kith.store.rows import WORDED, Row
 from kith.store.scope import Scope
@@ -23,6 +24,7 @@ _CONVINCING = 10
 @dataclass(slots=True)
 class Overlap:
     conversation_id: int
+    senders: dict[int, SenderRow] = field(default_factory=dict)
     shifts: Shifts = field(default_factory=Shifts)
     #: How often each voice said what each stored sender said, at the same time.
     votes: defaultdict[Voice, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
@@ -40,13 +42,14 @@ class Overlap:
 def measure(
     db: Transaction, piece: Piece, voices: list[Voice], conversation_id: int, *, loose: bool
 ) -> Overlap:
+    senders = {sender.id: sender for sender in accounts.senders(db, conversation_id)}
     if loose:
-        return _by_sequence(db, piece, voices, conversation_id)
-    plain = _by_time(db, piece, voices, Overlap(conversation_id))
+        return _by_sequence(db, piece, voices, Overlap(conversation_id, senders))
+    plain = _by_time(db, piece, voices, Overlap(conversation_id, senders))
     if plain.matched and not (plain.only_stored and plain.only_incoming):
         return plain
     if found := shifts.find(db, piece, conversation_id):
-        shifted = _by_time(db, piece, voices, Overlap(conversation_id, found))
+        shifted = _by_time(db, piece, voices, Overlap(conversation_id, senders, found))
         if shifted.matched > plain.matched and (found.written_alike or shifted.matched >= 3):
             return shifted
     return plain
@@ -106,21 +109,26 @@ def _grouped(rows: Iterable[Row], ignored: str | None) -> dict[tuple[int, Hashab
 
 
 def _vote(overlap: Overlap, voices: list[Voice], old: list[Row], new: list[Row]) -> None:
-    if len(old) != len(new) and any(
-        len({row.sender_id for row in rows}) > 1 for rows in (old, new)
-    ):
-        return  # Several people said it, and there is no telling which is which.
-    for stored, incoming in zip(old, new, strict=False):
-        overlap.votes[voices[incoming.sender_id]][stored.sender_id] += 1
-        if stored.kind in WORDED and pairing.is_distinctive(stored.text):
-            overlap.distinctive.add(stored.sender_id)
+    """For one text in one minute. Where several people said it, names tell who is who."""
+    pairs = [(0, 0)] if old and new else []
+    if pairs and len(old) + len(new) > 2:
+        pairs = alignment.by_occurrence(
+            enumerate(overlap.senders[row.sender_id].name for row in old),
+            enumerate(voices[row.sender_id].name for row in new),
+        )
+        old_left = sorted(set(range(len(old))) - {i for i, _ in pairs})
+        new_left = sorted(set(range(len(new))) - {j for _, j in pairs})
+        speakers = {old[i].sender_id for i in old_left}, {new[j].sender_id for j in new_left}
+        if len(old_left) == len(new_left) or max(map(len, speakers)) == 1:
+            pairs += zip(old_left, new_left, strict=False)
+    for i, j in pairs:
+        overlap.votes[voices[new[j].sender_id]][old[i].sender_id] += 1
+        if old[i].kind in WORDED and pairing.is_distinctive(old[i].text):
+            overlap.distinctive.add(old[i].sender_id)
 
 
-def _by_sequence(
-    db: Transaction, piece: Piece, voices: list[Voice], conversation_id: int
-) -> Overlap:
-    overlap = Overlap(conversation_id)
-    stored = list(messages.in_order(db, [conversation_id], Scope()))
+def _by_sequence(db: Transaction, piece: Piece, voices: list[Voice], overlap: Overlap) -> Overlap:
+    stored = list(messages.in_order(db, [overlap.conversation_id], Scope()))
     incoming = [row for window in _incoming(piece, voices, overlap.shifts) for row in window]
     pairs = pairing.by_sequence(stored, incoming, lambda row: None)
     for i, j in pairs:
@@ -147,7 +155,7 @@ def is_same_chat(
     if not matched or fewer * 2 > matched or _CONVINCING > matched <= more:
         return False
     members = {a.id: a for a in accounts.in_conversation(db, overlap.conversation_id)}
-    senders = {sender.id: sender for sender in accounts.senders(db, overlap.conversation_id)}
+    senders = overlap.senders
     others = {
         sender.id: {name_key(sender.name), account.external_id or name_key(sender.name)}
         for sender in senders.values()

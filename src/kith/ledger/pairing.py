@@ -69,7 +69,8 @@ class TimedPairing:
         all_have_ids = all(stored[i].external_id for i in old) and all(
             incoming[j].external_id for j in new
         )
-        if self._ids_differ or not all_have_ids:
+        may_be_cut = edges.incoming_starts or edges.incoming_ends
+        if self._ids_differ or not (all_have_ids and may_be_cut):
             settle(_by_content(old, new, edges))
         if len(old) * len(new) <= _MOST_COMPARISONS:
             for j in list(new):
@@ -97,10 +98,12 @@ class TimedPairing:
             if known and row.external_id in known:
                 confirmed = True
             elif known and row.external_id:
-                renumbered.add(row.text)
-        # One or two can be real repeats that fell on either side of a cut.
-        enough = 3 if confirmed else 1 if any(map(is_distinctive, renumbered)) else 2
-        return confirmed, len(renumbered) >= enough
+                renumbered.add((row.at // MINUTE, row.text))
+        # A short text at either end can be a real repeat that fell on the other side of a cut.
+        ends = incoming[0].at // MINUTE, incoming[-1].at // MINUTE
+        return confirmed, len(renumbered) >= 2 + confirmed or any(
+            minute not in ends or is_distinctive(text) for minute, text in renumbered
+        )
 
     def _is_variant(self, old: Row, new: Row, edges: Edges) -> bool:
         """Whether two texts are one message: edited since, or a label in other words."""
@@ -123,28 +126,34 @@ class TimedPairing:
 
 def _by_content(old: dict[int, Hashable], new: dict[int, Hashable], edges: Edges) -> list[Pair]:
     old_at, new_at = list(old), list(new)
-    old_keys, new_keys = list(old.values()), list(new.values())
-    found: list[Pair] = []
+    found = _equal_keys(list(old.values()), list(new.values()), edges)
+    return [(old_at[i], new_at[j]) for i, j in found]
+
+
+def _equal_keys(old: list[Hashable], new: list[Hashable], edges: Edges) -> list[Pair]:
+    if old == new:
+        return Run(0, 0, len(old)).pairs()
     # At a cut, "ok, b" followed by "b, ok" is three messages: only the overlap is shared.
-    if edges.incoming_starts and not edges.stored_starts:
-        shared = alignment.tail_to_head(old_keys, new_keys)
-        if shared and (edges.stored_ends or shared == len(new_keys)):
-            found = Run(len(old) - shared, 0, shared).pairs()
-    if edges.stored_starts and not edges.incoming_starts:
-        shared = alignment.tail_to_head(new_keys, old_keys)
-        if shared and (edges.incoming_ends or shared == len(old_keys)):
-            found = Run(0, len(new) - shared, shared).pairs()
-    if old_keys == new_keys and not (found and edges.is_junction):
-        found = Run(0, 0, len(old)).pairs()
-    if found:
-        return [(old_at[i], new_at[j]) for i, j in found]
-    in_runs = alignment.longest_first(alignment.runs(old_keys, new_keys))
-    found = [(old_at[i], new_at[j]) for i, j in in_runs]
+    onward = alignment.tail_to_head(old, new) if edges.incoming_starts else 0
+    backward = alignment.tail_to_head(new, old) if edges.stored_starts else 0
+    onward *= edges.stored_ends or onward == len(new)
+    backward *= edges.incoming_ends or backward == len(old)
+    if edges.is_junction:
+        earlier, later = (old, new) if edges.incoming_starts else (new, old)
+        if earlier[-1] not in later and later[0] not in earlier:
+            return []
+    cut = Run(len(old) - onward, 0, onward)
+    cut = cut if onward >= backward else Run(0, len(new) - backward, backward)
+    if cut.length and edges.is_junction:
+        return cut.pairs()
+    # Exports may also order the messages of one minute differently.
+    found = alignment.longest_first(alignment.runs(old, new))
     old_taken, new_taken = {i for i, _ in found}, {j for _, j in found}
-    return found + alignment.by_occurrence(
-        (item for item in old.items() if item[0] not in old_taken),
-        (item for item in new.items() if item[0] not in new_taken),
+    found += alignment.by_occurrence(
+        (item for item in enumerate(old) if item[0] not in old_taken),
+        (item for item in enumerate(new) if item[0] not in new_taken),
     )
+    return cut.pairs() if cut.length * 2 > len(found) else found
 
 
 def by_sequence(
