@@ -4,6 +4,7 @@ import os
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Annotated
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -23,6 +24,10 @@ class Settings:
     platform_aliases: dict[str, tuple[str, ...]] = field(default_factory=dict)
     #: An IANA name. Empty means the computer's own zone.
     timezone: str = ""
+    #: Hide phone, ID and card numbers and keys from agents and models.
+    mask: bool = False
+    #: Messages older than this many days are erased. None keeps them all.
+    retention_days: Annotated[int, msgspec.Meta(ge=1, le=100_000)] | None = None
 
     def identities(self, platform: str | None = None) -> tuple[str, ...]:
         everywhere = tuple(filter(None, (self.name, *self.aliases)))

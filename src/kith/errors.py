@@ -45,6 +45,10 @@ class AmbiguousNameError(KithError):
         self.candidates = tuple(candidates)
 
 
+class DeclinedError(KithError):
+    """The user was asked to confirm, and did not."""
+
+
 class StoreError(KithError):
     """The store cannot be opened, read or written."""
 

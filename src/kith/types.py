@@ -131,16 +131,42 @@ class Account:
 
 
 @dataclass(frozen=True, kw_only=True)
+class NameUse:
+    """A name under which someone wrote."""
+
+    name: str
+    platform: str
+    first_message_at: str | None
+    last_message_at: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Person:
     id: str
     name: str
     is_me: bool
     private: bool
     other_names: tuple[str, ...]
+    #: Oldest first.
+    name_history: tuple[NameUse, ...]
     accounts: tuple[Account, ...]
     messages: int
     conversations: int
     last_message_at: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suggestion:
+    """Two people who may be one. Only the user merges them."""
+
+    person_ids: tuple[str, str]
+    names: tuple[str, str]
+    reason: Literal["phone", "email", "id", "name"]
+    shared: str
+    #: The same name is only a hint.
+    strength: Literal["strong", "hint"]
+    #: Where one of them gave the number or address as their own.
+    evidence: tuple[Evidence, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -242,6 +268,49 @@ class ImportResult:
 
 
 @dataclass(frozen=True, kw_only=True)
+class SenderPreview:
+    name: str
+    id: str | None
+    is_me: bool
+    messages: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChatPreview:
+    title: str
+    platform: str
+    messages: int
+    senders: tuple[SenderPreview, ...]
+    first_message_at: str | None
+    last_message_at: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportPreview:
+    """What the files hold, whether or not the ledger has it already."""
+
+    format: str
+    files_read: int
+    messages: int
+    first_message_at: str | None
+    last_message_at: str | None
+    #: In which times that name no zone would be read.
+    timezone: str
+    chats: tuple[ChatPreview, ...]
+    #: Guesses among them.
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Arrival:
+    """A file that appeared in a watched folder: its result, or else why it failed."""
+
+    path: str
+    result: ImportResult | None
+    error: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Import:
     id: str
     imported_at: str
@@ -258,6 +327,49 @@ class UndoResult:
     removed: int
     #: Messages that stay, because another import holds them too.
     kept: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class ErasePlan:
+    """What an erasure would take."""
+
+    messages: int
+    #: The titles of those that would go whole.
+    conversations: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Erased:
+    #: By which it can be lifted. None for a deletion, which leaves no tombstone.
+    erasure_id: str | None
+    messages: int
+    conversations: int
+    people: int
+    #: Quotes of the erased words that were cut out of other people's replies.
+    quotes: int
+    #: The latest of other people's messages that still name the erased person.
+    still_named: tuple[Evidence, ...]
+    still_named_total: int
+    #: Exports that Kith wrote earlier, and cannot change.
+    unreached_files: tuple[str, ...]
+    #: Another process is reading, so old bytes stay on disk until the store is next opened.
+    pending: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Erasure:
+    """An erasure that still holds. What it was of is, by design, not recorded."""
+
+    id: str
+    erased_at: str
+    of: Literal["person", "conversation", "message"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exported:
+    files: tuple[str, ...]
+    messages: int
+    conversations: int
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -52,11 +52,9 @@ def test_a_chat_is_the_set_of_correspondents(tmp_path):
     answer = letter(From="Ben Ito <BEN@example.org>", To="ada@example.com", Bcc="x@example.net")
     result = read_box(tmp_path, letter(), answer, letter(Cc='"Roe, Cy" <cy@example.net>'))
     pair, trio = result.chats
-    assert (pair.id, pair.is_group, trio.is_group) == (
-        "ada@example.com,ben@example.org",
-        False,
-        True,
-    )
+    assert (pair.is_group, trio.is_group) == (False, True)
+    assert pair.id == read_box(tmp_path, answer).chats[0].id != trio.id
+    assert "example" not in pair.id
     assert [member.name for member in trio.members] == ["Ada Quill", "Ben Ito", "Roe, Cy"]
 
 

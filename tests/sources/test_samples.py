@@ -9,7 +9,7 @@ def case(request):
 
 
 def test_sample_is_detected_and_gives_exactly_its_texts(kith, case):
-    result = kith.imports.add(SAMPLES / case["file"], me=case["owner"], observer=True)
+    result = kith.imports.add(SAMPLES / case["file"], me=case["owner"])
 
     texts = [m for m in kith.messages.list() if m.kind == "text"]
     assert result.format == case["format"]
@@ -18,10 +18,10 @@ def test_sample_is_detected_and_gives_exactly_its_texts(kith, case):
 
 
 def test_sample_imported_again_adds_nothing(kith, case):
-    first = kith.imports.add(SAMPLES / case["file"], me=case["owner"], observer=True)
+    first = kith.imports.add(SAMPLES / case["file"], me=case["owner"])
     before = list(kith.messages.list()), kith.people.list(), kith.conversations.list()
 
-    again = kith.imports.add(SAMPLES / case["file"], observer=True)
+    again = kith.imports.add(SAMPLES / case["file"])
 
     assert (again.added, again.duplicates) == (0, first.added + first.duplicates)
     assert (list(kith.messages.list()), kith.people.list(), kith.conversations.list()) == before
@@ -29,7 +29,7 @@ def test_sample_imported_again_adds_nothing(kith, case):
 
 def test_all_samples_in_one_home_stay_apart(kith):
     for case in CASES:
-        kith.imports.add(SAMPLES / case["file"], me=case["owner"], observer=True)
+        kith.imports.add(SAMPLES / case["file"], me=case["owner"])
 
     stored = [
         [m.sender, m.timestamp[:16], m.text] for m in kith.messages.list() if m.kind == "text"

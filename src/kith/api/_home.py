@@ -1,17 +1,17 @@
 """What the parts of the API share: the store, the settings, the clock and a view of the ledger."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
 from kith import config
-from kith.errors import InvalidArgumentError
-from kith.ledger import lookup, scopes
+from kith.errors import AmbiguousNameError, BusyError, InvalidArgumentError, NotFoundError
+from kith.ledger import erasing, lookup, scopes
 from kith.ledger.directory import Directory
 from kith.ledger.views import Views
-from kith.store import changes
+from kith.store import accounts, changes
 from kith.store.database import Database, Transaction
 from kith.store.scope import Scope
 from kith.text import stamps, zones
@@ -73,13 +73,40 @@ class Home:
     def settings(self) -> config.Settings:
         return config.load(self.path)
 
+    def cutoff(self, days: int) -> int:
+        """The start of the day so many days ago. By whole days, so that erasing runs once a day."""
+        return (self.now() // stamps.DAY - days) * stamps.DAY
+
+    def apply_retention(self, *, wait: bool) -> None:
+        days = self.settings().retention_days
+        if not days:
+            return
+        with self.database.reading() as db:
+            first = min(
+                (one.first_at or 0 for one in accounts.senders(db) if one.messages), default=None
+            )
+        if first is None or first >= self.cutoff(days):
+            return
+        with self.database.writing(wait=wait) as db:
+            directory = Directory(db, hide_private=False)
+            target = erasing.older_than(db, directory, self.cutoff(days))
+            erasing.erase(db, directory, target, self.now())
+        self.database.scrub(wait=wait)
+
     @contextmanager
     def reading(self) -> Iterator[Snapshot]:
+        with suppress(BusyError):  # A read never waits; the writer applies it too.
+            self.apply_retention(wait=False)
         with self.database.reading() as db:
             watermark, cached = changes.watermark(db), self._directory
             if cached is None or cached[0] != watermark:
                 cached = self._directory = watermark, Directory(db, hide_private=self._for_agent)
-            yield self._snapshot(db, cached[1])
+            now = self._snapshot(db, cached[1])
+            try:
+                yield now
+            except (NotFoundError, AmbiguousNameError) as error:
+                error.args = (now.views.veil(str(error)),)  # They suggest names.
+                raise
 
     @contextmanager
     def writing(self) -> Iterator[Snapshot]:
@@ -88,7 +115,13 @@ class Home:
             yield self._snapshot(db, Directory(db, hide_private=self._for_agent))
 
     def _snapshot(self, db: Transaction, directory: Directory) -> Snapshot:
-        return Snapshot(db, directory, Views(directory), self.settings())
+        settings = self.settings()
+        if not (self._for_agent and settings.mask):
+            return Snapshot(db, directory, Views(directory), settings)
+
+        from kith.text import contact_details
+
+        return Snapshot(db, directory, Views(directory, contact_details.mask), settings)
 
 
 def as_day(value: date | str | None) -> date | None:

@@ -1,7 +1,9 @@
 """`kith.conversations`."""
 
+from dataclasses import replace
+
 from kith.api._home import Home
-from kith.ledger import lookup
+from kith.ledger import lookup, rulings
 from kith.text.names import has_part, name_key
 from kith.types import Conversation
 
@@ -14,6 +16,13 @@ class Conversations:
         """By id, id in the source, or title."""
         with self._home.reading() as now:
             return now.views.conversation(lookup.conversation(now.directory, conversation))
+
+    def set_private(self, conversation: str, private: bool = True) -> Conversation:
+        """Hides it from agents and models."""
+        with self._home.writing() as now:
+            entry = lookup.conversation(now.directory, conversation)
+            rulings.about_conversation(now.db, self._home.now(), "private", private, entry)
+        return replace(now.views.conversation(entry), private=private)
 
     def list(self, *, name: str | None = None) -> list[Conversation]:
         """By title. `name` is a part of the title."""

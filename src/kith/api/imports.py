@@ -1,81 +1,143 @@
 """`kith.imports`: bringing chats in, and taking an import back."""
 
 import os
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from datetime import date, tzinfo
+from datetime import date
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, TypedDict, Unpack
 
 from kith import config
+from kith.api import _preview
 from kith.api._home import Home, as_day
-from kith.errors import InvalidArgumentError, NotFoundError
+from kith.errors import (
+    AmbiguousNameError,
+    BusyError,
+    InputError,
+    InvalidArgumentError,
+    NoMessageOfMineError,
+    NotFoundError,
+)
 from kith.ledger import door, ids, intake, undo
 from kith.ledger.intake import Intake
 from kith.ledger.spool import Spool
 from kith.ledger.voices import WhoIsMe, voices_of
+from kith.ledger.withholding import Withholding
 from kith.sources import registry
 from kith.sources.source import ReadOptions
+from kith.sources.watching import Watcher
 from kith.store import imports
 from kith.text import zones
 from kith.text.stamps import DateOrder
-from kith.types import Format, Import, ImportResult, Progress, UndoResult
+from kith.types import Arrival, Format, Import, ImportPreview, ImportResult, Progress, UndoResult
 
 #: A file, folder or ZIP; or the content of a file, such as pasted text.
 Input: TypeAlias = str | os.PathLike[str] | bytes
+
+
+class ImportOptions(TypedDict, total=False):
+    #: One of `formats`. Without it, each file's format is detected.
+    format: str | None
+    #: The user's name or id among the senders. It becomes a default for later imports.
+    me: str | Iterable[str]
+    #: Accept chats in which the user never spoke.
+    observer: bool
+    #: The chats are with an AI assistant.
+    assistant: bool
+    #: The zone of times that name none, if not the configured one.
+    timezone: str | None
+    date_order: DateOrder | None
+    #: The day of messages that carry none.
+    day: date | str | None
+    #: For a spreadsheet: the heading of each field's column.
+    columns: Mapping[str, str] | None
+    progress: Callable[[Progress], None]
 
 
 class Imports:
     def __init__(self, home: Home) -> None:
         self._home = home
 
-    def add(
-        self,
-        *inputs: Input,
-        format: str | None = None,
-        me: str | Iterable[str] = (),
-        observer: bool = False,
-        assistant: bool = False,
-        timezone: str | None = None,
-        date_order: DateOrder | None = None,
-        day: date | str | None = None,
-        columns: Mapping[str, str] | None = None,
-        progress: Callable[[Progress], None] = lambda progress: None,
-    ) -> ImportResult:
-        """Stores what is new in the inputs: all of it, or nothing.
-
-        `me` is the user's name or id among the senders. `observer` accepts chats in which the
-        user never spoke, and `assistant` marks chats as being with an AI assistant. `timezone`,
-        `date_order`, `day` and `columns` settle what the files leave open.
-        """
-        settings = self._home.settings()
-        zone = config.zone(timezone or settings.timezone)
-        told = _names(me)
-        options = _read_options(date_order, day, columns)
-        with self._spooled(inputs, format, options, zone, progress) as (spool, read):
-            for piece in spool.pieces:
-                piece.chat.with_assistant |= assistant
+    def add(self, *inputs: Input, **options: Unpack[ImportOptions]) -> ImportResult:
+        """Stores what is new in the inputs: all of it, or nothing."""
+        settings, told = self._home.settings(), _names(options.get("me", ()))
+        observer, now = options.get("observer", False), self._home.now()
+        with self._spooled(inputs, options) as (spool, read):
             if not observer and not self._home.database.exists():
                 _insist_on_me(spool, WhoIsMe(told, settings, ()))
+            self._home.apply_retention(wait=True)
             with self._home.database.writing() as db:
                 who = WhoIsMe(told, settings, imports.names_given_for_me(db))
-                paths = map(_shown_path, inputs)
-                import_id = imports.begin(db, self._home.now(), read.format, paths, str(zone), told)
-                admitted = door.admit(
-                    db, import_id, spool.pieces, who, observer=observer, progress=progress
+                cutoff = (
+                    self._home.cutoff(settings.retention_days) if settings.retention_days else None
                 )
+                withholding = Withholding(db, spool, who, cutoff)
+                admitted, import_id = door.Admitted(), None
+                if pieces := withholding.sift():
+                    paths = () if withholding.met_erased_chat else map(_shown_path, inputs)
+                    import_id = imports.begin(db, now, read.format, paths, str(spool.zone), told)
+                    admitted = door.admit(
+                        db,
+                        import_id,
+                        pieces,
+                        who,
+                        now=now,
+                        # My messages may be just the ones that were left out.
+                        observer=observer or withholding.withheld > 0,
+                        progress=options.get("progress", _unwatched),
+                    )
+        warnings = [*read.warnings, *admitted.warnings]
+        if withholding.withheld:
+            warnings.append(
+                f"{withholding.withheld:,} message(s) were left out, as erased or past the "
+                "retention period; `kith erase --lift NAME` lifts an erasure"
+            )
         return ImportResult(
-            import_id=ids.public("import", import_id),
+            import_id=ids.public("import", import_id) if import_id else None,
             format=read.format,
             added=admitted.counts.added,
             duplicates=admitted.counts.duplicates,
             updated=admitted.counts.updated,
-            withheld=0,
+            withheld=withholding.withheld,
             conversations=len(admitted.conversations),
             files_read=read.files_read,
             owner_messages_matched=admitted.my_messages,
-            warnings=(*read.warnings, *admitted.warnings),
+            warnings=tuple(warnings),
         )
+
+    def preview(self, *inputs: Input, **options: Unpack[ImportOptions]) -> ImportPreview:
+        """Reads the inputs as `add` would, and writes nothing."""
+        with self._home.database.reading() as db:
+            told_before = imports.names_given_for_me(db)
+        who = WhoIsMe(_names(options.get("me", ())), self._home.settings(), told_before)
+        with self._spooled(inputs, options) as (spool, read):
+            observer = options.get("observer", False)
+            return _preview.of(spool.pieces, read, who, str(spool.zone), observer)
+
+    def watch(
+        self,
+        folder: str | os.PathLike[str],
+        *,
+        interval: float = 1.0,
+        **options: Unpack[ImportOptions],
+    ) -> Iterator[Arrival]:
+        """Imports what is in the folder, then each file or folder that appears, without end.
+
+        One that fails is reported, and tried again when it changes.
+        """
+        watcher = Watcher(Path(folder).expanduser())
+        while True:
+            for path in watcher.settled():
+                try:
+                    yield Arrival(
+                        path=_shown_path(path), result=self.add(path, **options), error=None
+                    )
+                except BusyError:
+                    watcher.try_again(path)
+                except (InputError, NoMessageOfMineError, AmbiguousNameError) as error:
+                    yield Arrival(path=_shown_path(path), result=None, error=str(error))
+            time.sleep(interval)
 
     def undo(self, import_id: str) -> UndoResult:
         """Withdraws an import, or the `last` one. Messages that another holds too stay."""
@@ -117,21 +179,26 @@ class Imports:
 
     @contextmanager
     def _spooled(
-        self,
-        inputs: tuple[Input, ...],
-        format_name: str | None,
-        options: ReadOptions,
-        zone: tzinfo,
-        progress: Callable[[Progress], None],
+        self, inputs: tuple[Input, ...], options: ImportOptions
     ) -> Iterator[tuple[Spool, Intake]]:
         if not inputs:
             raise InvalidArgumentError("name a file, a folder or a ZIP to import")
-        sources = [one if isinstance(one, bytes) else Path(one).expanduser() for one in inputs]
+        zone = config.zone(options.get("timezone") or self._home.settings().timezone)
         with closing(Spool(zone, self._home.now())) as spool:
             read = intake.read(
-                sources, spool, format_name=format_name, options=options, progress=progress
+                [one if isinstance(one, bytes) else Path(one).expanduser() for one in inputs],
+                spool,
+                format_name=options.get("format"),
+                options=_read_options(options),
+                progress=options.get("progress", _unwatched),
             )
+            for piece in spool.pieces:
+                piece.chat.with_assistant |= options.get("assistant", False)
             yield spool, read
+
+
+def _unwatched(progress: Progress) -> None:
+    pass
 
 
 def _names(me: str | Iterable[str]) -> tuple[str, ...]:
@@ -141,12 +208,14 @@ def _names(me: str | Iterable[str]) -> tuple[str, ...]:
     return names
 
 
-def _read_options(
-    date_order: DateOrder | None, day: date | str | None, columns: Mapping[str, str] | None
-) -> ReadOptions:
-    if date_order not in (None, "dmy", "mdy", "ymd"):
-        raise InvalidArgumentError(f"the date order '{date_order}' is none of dmy, mdy and ymd")
-    return ReadOptions(date_order=date_order, day=as_day(day), columns=columns or {})
+def _read_options(options: ImportOptions) -> ReadOptions:
+    if unknown := options.keys() - ImportOptions.__optional_keys__:
+        raise TypeError(f"unknown import option: {', '.join(sorted(unknown))}")
+    order = options.get("date_order")
+    if order not in (None, "dmy", "mdy", "ymd"):
+        raise InvalidArgumentError(f"the date order '{order}' is none of dmy, mdy and ymd")
+    day, columns = as_day(options.get("day")), options.get("columns") or {}
+    return ReadOptions(date_order=order, day=day, columns=columns)
 
 
 def _insist_on_me(spool: Spool, who: WhoIsMe) -> None:

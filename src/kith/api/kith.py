@@ -11,6 +11,8 @@ from kith import config
 from kith.api import _brief, _finding
 from kith.api._home import Home
 from kith.api.conversations import Conversations
+from kith.api.erase import Erase
+from kith.api.exports import Exports
 from kith.api.imports import Imports
 from kith.api.messages import Messages
 from kith.api.people import People
@@ -39,6 +41,8 @@ class Kith:
         self.messages = Messages(self._home)
         self.conversations = Conversations(self._home)
         self.people = People(self._home)
+        self.erase = Erase(self._home)
+        self.exports = Exports(self._home)
 
     @property
     def home(self) -> Path:

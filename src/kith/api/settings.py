@@ -1,12 +1,17 @@
 """`kith.config`: the settings of a home."""
 
+import re
 from dataclasses import replace
 
 from kith import config
 from kith.api._home import Home
+from kith.api.erase import Confirm, Erase
 from kith.config import Settings
 from kith.errors import InvalidArgumentError
 from kith.ledger import identity
+
+_YES = ("on", "true", "yes", "1")
+_NO = ("off", "false", "no", "0", "none", "null")
 
 
 class Config:
@@ -35,14 +40,30 @@ class Config:
             new = replace(old, aliases=tuple(dict.fromkeys((*old.aliases, alias))))
         return self._change_identity(old, new, alias, platform, exclusive=False)
 
-    def set(self, key: str, value: str) -> Settings:
-        """Changes one setting, given as it would be typed."""
-        if key == "name":
-            return self.set_name(value)
-        if key != "timezone":
-            raise InvalidArgumentError(f"there is no setting '{key}'. Settings: name, timezone")
-        config.zone(value)
-        settings = replace(self.get(), timezone=value)
+    def set(self, key: str, value: str, *, confirm: Confirm = None) -> Settings:
+        """Changes one setting, given as it would be typed.
+
+        `confirm` is asked if a retention period would erase messages at once.
+        """
+        typed = value.strip().casefold()
+        match key.casefold().replace("-", "_"):
+            case "name":
+                return self.set_name(value)
+            case "timezone":
+                config.zone(value)
+                settings = replace(self.get(), timezone=value)
+            case "mask" if typed in _YES + _NO:
+                settings = replace(self.get(), mask=typed in _YES)
+            case "retention_days" if typed in _NO:
+                settings = replace(self.get(), retention_days=None)
+            case "retention_days" if re.fullmatch("[1-9][0-9]{0,4}", typed):
+                Erase(self._home).older_than(int(typed), confirm=_if_any(confirm))
+                settings = replace(self.get(), retention_days=int(typed))
+            case _:
+                raise InvalidArgumentError(
+                    f"cannot set '{key}' to '{value}'. Settings: name NAME, timezone ZONE, "
+                    "mask on|off, retention_days DAYS|off"
+                )
         config.save(self._home.path, settings)
         return settings
 
@@ -60,3 +81,7 @@ def _filled(name: str) -> str:
     if not name.strip():
         raise InvalidArgumentError("the name is empty")
     return name.strip()
+
+
+def _if_any(confirm: Confirm) -> Confirm:
+    return (lambda plan: not plan.messages or confirm(plan)) if confirm else None

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kith.cli import browsing, finding, importing, people, running, settings
+from kith.cli import browsing, erasing, finding, importing, people, running, settings, sharing
 
 app = typer.Typer(
     help="Memory of people, from your chats. Everything it tells you points at what was said.",
@@ -42,5 +42,5 @@ def _global_options(
     context.obj = home
 
 
-for module in (importing, finding, browsing, people, settings, running):
+for module in (importing, finding, browsing, people, sharing, erasing, settings, running):
     app.add_typer(module.commands)

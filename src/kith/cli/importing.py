@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -13,6 +13,10 @@ from kith.cli.output import counted
 
 if TYPE_CHECKING:
     from kith import types
+    from kith.api.imports import ImportOptions
+    from kith.api.kith import Kith
+
+_SENDERS_SHOWN = 8
 
 commands = typer.Typer()
 imports = typer.Typer(help="List imports, or undo one.")
@@ -23,12 +27,12 @@ commands.add_typer(imports, name="imports")
 def import_(
     context: typer.Context,
     paths: Annotated[
-        list[str],
+        list[str] | None,
         typer.Argument(
             metavar="[FORMAT] PATH...",
             help="Files, folders or ZIPs; - reads pasted text. The format need not be named.",
         ),
-    ],
+    ] = None,
     me: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME_OR_ID", help="Which sender is you. Remembered as a default."),
@@ -57,46 +61,118 @@ def import_(
         str | None,
         typer.Option(metavar="FIELD=HEADING,...", help="Map a spreadsheet: sender=Who,text=Said."),
     ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what the files hold, and write nothing.")
+    ] = False,
+    watch: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Keep importing what appears in this folder.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Import chats from exports. Importing again adds nothing."""
     kith = open_kith(context)
-    format_name = None
-    if len(paths) > 1 and paths[0].casefold() in {one.name for one in kith.imports.formats()}:
+    format_name, paths = None, paths or []
+    if len(paths) > (0 if watch else 1) and paths[0].casefold() in _format_names(kith):
         format_name, *paths = paths
+    if bool(paths) == bool(watch) or (watch and dry_run):
+        raise typer.BadParameter("give either PATH... (and perhaps --dry-run), or --watch DIR")
     if month_first is not None:
         date_order = date_order or ("mdy" if month_first else "dmy")
+    options: ImportOptions = {
+        "format": format_name,
+        "me": me or (),
+        "observer": observer,
+        "assistant": assistant,
+        "timezone": timezone,
+        "date_order": date_order,
+        "day": date,
+        "columns": _column_map(columns),
+    }
+    if watch:
+        _report(kith.imports.watch(watch, **options), watch, as_json)
+        return
     inputs = [_pasted() if path == "-" else path for path in paths]
-    with _progress_bar() as progress:
-        result = kith.imports.add(
-            *inputs,
-            format=format_name,
-            me=me or (),
-            observer=observer,
-            assistant=assistant,
-            timezone=timezone,
-            date_order=date_order,
-            day=date,
-            columns=_column_map(columns),
-            progress=progress,
-        )
-    output.show(result, as_json, render_import)
+    with _progress_bar() as options["progress"]:
+        result = (kith.imports.preview if dry_run else kith.imports.add)(*inputs, **options)
+    output.show(result, as_json, _render)
 
 
-def render_import(result: "types.ImportResult") -> None:
+def _format_names(kith: "Kith") -> set[str]:
+    return {one.name for one in kith.imports.formats()}
+
+
+def _report(arrivals: "Iterator[types.Arrival]", folder: str, as_json: bool) -> None:
+    """Until Ctrl-C. As JSON it is one array, which is closed then."""
+
+    def until_interrupted() -> "Iterator[types.Arrival]":
+        with suppress(KeyboardInterrupt):
+            for arrival in arrivals:
+                output.warn([arrival.error] if arrival.error else [])
+                yield arrival
+                sys.stdout.flush()
+
+    print(f"Watching {output.printable(folder)}. Stop with Ctrl-C.", file=sys.stderr)
+    if as_json:
+        output.json_array(until_interrupted())
+        return
+    for arrival in until_interrupted():
+        if arrival.result:
+            output.line(arrival.path, dim=True)
+            _render(arrival.result)
+
+
+def _render(result: "types.ImportResult | types.ImportPreview") -> None:
+    from kith.types import ImportResult
+
     output.warn(result.warnings)
+    if isinstance(result, ImportResult):
+        _render_result(result)
+    else:
+        _render_preview(result)
+
+
+def _render_preview(preview: "types.ImportPreview") -> None:
+    def senders(chat: "types.ChatPreview") -> str:
+        shown = (
+            f"{one.name}{f' [{one.id}]' if one.id else ''}{' (you)' if one.is_me else ''}"
+            f": {one.messages:,}"
+            for one in chat.senders[:_SENDERS_SHOWN]
+        )
+        more = len(chat.senders) - _SENDERS_SHOWN
+        return "\n".join([*shown, *([f"and {more} more"] if more > 0 else [])])
+
+    rows = [
+        (
+            c.title,
+            c.messages,
+            (c.first_message_at or "")[:10],
+            (c.last_message_at or "")[:10],
+            senders(c),
+        )
+        for c in preview.chats
+    ]
+    output.table(("Chat", "Messages", "First", "Last", "Senders"), rows, empty="")
+    output.line(
+        f"Format {preview.format}: {counted(preview.messages, 'message')} in "
+        f"{counted(len(preview.chats), 'chat')}. Times without a zone would be read as "
+        f"{preview.timezone}. Nothing was written."
+    )
+
+
+def _render_result(result: "types.ImportResult") -> None:
     details = [
         f"{count:,} {what}"
         for count, what in (
             (result.duplicates, "already known"),
             (result.updated, "updated"),
-            (result.withheld, "left out as erased or too old"),
+            (result.withheld, "left out"),
         )
         if count
     ]
     added, chats = counted(result.added, "message"), counted(result.conversations, "conversation")
     how = "; ".join([result.format, *details])
-    output.line(f"Added {added} in {chats} ({how}) as {result.import_id}.")
+    named = f" as {result.import_id}" if result.import_id else ""
+    output.line(f"Added {added} in {chats} ({how}){named}.")
 
 
 def _pasted() -> bytes:

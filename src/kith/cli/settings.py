@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from kith.cli import output
+from kith.cli.erasing import Yes, asking
 from kith.cli.options import Json, open_kith
 
 commands = typer.Typer()
@@ -36,9 +37,11 @@ def show(context: typer.Context, as_json: Json = False) -> None:
 
 
 @config.command("set")
-def set_(context: typer.Context, key: str, value: str, as_json: Json = False) -> None:
-    """Change a setting, as in: set timezone Asia/Shanghai."""
-    settings = open_kith(context).config.set(key, value)
+def set_(
+    context: typer.Context, key: str, value: str, yes: Yes = False, as_json: Json = False
+) -> None:
+    """Change a setting: timezone ZONE, mask on|off or retention_days DAYS|off."""
+    settings = open_kith(context).config.set(key, value, confirm=asking(yes))
     output.show(settings, as_json, lambda _: output.line(f"Set {key} to '{value}'."))
 
 

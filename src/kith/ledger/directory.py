@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from hashlib import sha256
 
 from kith.store import accounts, conversations, decisions
 from kith.store.accounts import ME, AccountRow, SenderRow
 from kith.store.database import Transaction
+from kith.store.decisions import Decision
 
 
 @dataclass(eq=False, slots=True)
@@ -17,6 +19,8 @@ class PersonEntry:
     handles: list[str] = field(default_factory=list)
     accounts: dict[int, AccountRow] = field(default_factory=dict)
     senders: list["Sender"] = field(default_factory=list)
+    #: The user's own name for them, if they gave one.
+    given_name: str = ""
     private: bool = False
 
     @property
@@ -45,6 +49,7 @@ class ConversationEntry:
     external_ids: list[str] = field(default_factory=list)
     context: str = ""
     declared_group: bool | None = None
+    known_by_title: bool = False
     with_assistant: bool = False
     senders: list["Sender"] = field(default_factory=list)
     others: list[PersonEntry] = field(default_factory=list)
@@ -57,6 +62,14 @@ class ConversationEntry:
             return self.titles[0]
         names = [person.name for person in self.others] or ["Me"]
         return ", ".join(names[:3]) + (f" +{len(names) - 3}" if len(names) > 3 else "")
+
+    @property
+    def key(self) -> str:
+        """The same for this chat when it is imported afresh, as far as its file tells."""
+        names = (
+            self.external_ids[:1] or self.titles[:1] or sorted({s.row.name for s in self.senders})
+        )
+        return sha256("\n".join([self.platform, *names]).encode()).hexdigest()[:24]
 
 
 @dataclass(eq=False, slots=True)
@@ -86,6 +99,12 @@ class Directory:
         #: Whether some senders are hidden, so that no query may go unfiltered.
         self.is_partial = hide_private and self._hide_private()
 
+    def conversations_meant_by(self, decision: Decision) -> list[ConversationEntry]:
+        if decision.conversation_id:
+            return [self.conversations[decision.conversation_id]]
+        wanted = decision.conversation_key
+        return [one for one in self.conversations.values() if one.key == wanted] if wanted else []
+
     def _load_conversations(self, db: Transaction) -> None:
         for chat in conversations.chats(db):
             key = chat.conversation_id
@@ -95,6 +114,7 @@ class Directory:
             entry.titles = _first(chat.title, entry.titles)
             entry.external_ids = _first(chat.external_id, entry.external_ids)
             entry.context = entry.context or chat.context
+            entry.known_by_title |= bool(chat.known_by_title)
             entry.with_assistant |= bool(chat.with_assistant)
             if chat.is_group is not None:
                 entry.declared_group = entry.declared_group or bool(chat.is_group)
@@ -144,18 +164,20 @@ class Directory:
     def _apply_decisions(self, db: Transaction, everyone: dict[int, AccountRow]) -> None:
         private_accounts: dict[int, bool] = {}
         for decision in decisions.in_order(db):
-            conversation = self.conversations.get(decision.conversation_id or 0)
+            meant = self.conversations_meant_by(decision)
             if decision.kind == "rename":
                 # After a split, the name stays with the first of the accounts that were given it.
                 first = min(decision.accounts, default=0)
                 if first and (person := self.people.get(everyone[first].person_id or 0)):
+                    person.given_name = decision.value
                     person.names = _first(decision.value, person.names)
             elif decision.kind == "private":
                 private_accounts |= dict.fromkeys(decision.accounts, bool(decision.value))
-                if conversation:
+                for conversation in meant:
                     conversation.private = bool(decision.value)
-            elif decision.kind == "context" and conversation:
-                conversation.context = decision.value
+            elif decision.kind == "context":
+                for conversation in meant:
+                    conversation.context = decision.value
         for account_id, is_private in private_accounts.items():
             if person := self.people.get(everyone[account_id].person_id or 0):
                 person.private |= is_private

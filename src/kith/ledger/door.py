@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from kith.errors import NoMessageOfMineError
-from kith.ledger import people
+from kith.ledger import people, rulings
 from kith.ledger.cast import Casting
 from kith.ledger.continuation import Continuations
 from kith.ledger.rows import rows_of
@@ -13,6 +13,7 @@ from kith.ledger.shifts import Shifts
 from kith.ledger.spool import Piece
 from kith.ledger.voices import Voice, WhoIsMe, answering_to, voices_of
 from kith.ledger.weaving import Counts, Weaver
+from kith.sources.reading import Decided
 from kith.store import conversations, imports, messages
 from kith.store.accounts import ME
 from kith.store.conversations import ChatRow
@@ -38,6 +39,7 @@ def admit(
     pieces: Sequence[Piece],
     who: WhoIsMe,
     *,
+    now: int,
     observer: bool,
     progress: Callable[[Progress], None],
 ) -> Admitted:
@@ -47,10 +49,14 @@ def admit(
     for piece, theirs in zip(pieces, voices, strict=True):
         door.admit(piece, theirs)
     person_of = people.regroup(db)
+    if door.decided or door.private:
+        rulings.carry_over(db, now, door.decided, door.private)
+        person_of = people.regroup(db)
     admitted = door.admitted
     admitted.my_messages = sum(n for key, n in door.spoken.items() if person_of[key] == ME)
     all_voices = [voice for theirs in voices for voice in theirs]
-    if not admitted.my_messages and not observer:
+    addressed = any(person_of[key] == ME for key in door.addressees)
+    if not (admitted.my_messages or addressed or observer):
         raise no_message_of_mine(all_voices, who)
     admitted.warnings += (
         f"--me '{name}' is none of the senders"
@@ -89,6 +95,10 @@ class _Door:
         self.admitted = Admitted()
         #: Messages by account.
         self.spoken: Counter[int] = Counter()
+        self.addressees: set[int] = set()
+        #: What an export of Kith's says was decided: by account, and of conversations.
+        self.decided: dict[int, Decided] = {}
+        self.private: set[int] = set()
         self._db = db
         self._import_id = import_id
         self._who = who
@@ -116,6 +126,12 @@ class _Door:
         cast = casting.cast(voices, overlaps, self._who)
         for voice, account_id in cast.accounts.items():
             self.spoken[account_id] += voice.spoken
+            if voice.decided:
+                self.decided[account_id] = voice.decided
+        if piece.chat.members_are_addressees:
+            self.addressees.update(cast.accounts.values())
+        if piece.chat.private:
+            self.private.add(conversation_id)
         self._continuations.add(
             self._chat_row(piece, conversation_id), loosely_timed=piece.is_loosely_timed
         )

@@ -93,6 +93,8 @@ def _by_time(db: Transaction, piece: Piece, voices: list[Voice], overlap: Overla
     overlap.only_incoming = sum(
         n for m, n in (+spare_new).items() if stored_first < m < stored_last
     )
+    if (first == last or stored_first == stored_last) and overlap.matched >= 3:
+        return overlap  # Cut twice within a minute, so it may differ at both ends.
     for minute in {first} & {stored_first} | {last} & {stored_last}:
         conflicts = max(0, min(spare_old[minute], spare_new[minute]))
         overlap.only_stored += conflicts

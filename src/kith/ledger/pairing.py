@@ -147,7 +147,10 @@ def _equal_keys(old: list[Hashable], new: list[Hashable], edges: Edges) -> list[
     if cut.length and edges.is_junction:
         return cut.pairs()
     # Exports may also order the messages of one minute differently.
-    found = alignment.longest_first(alignment.runs(old, new))
+    runs = list(alignment.runs(old, new))
+    if cut.length >= max([2, *(run.length for run in runs)]):
+        return cut.pairs()
+    found = alignment.longest_first(runs)
     old_taken, new_taken = {i for i, _ in found}, {j for _, j in found}
     found += alignment.by_occurrence(
         (item for item in enumerate(old) if item[0] not in old_taken),

@@ -8,7 +8,7 @@ import heapq
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import tzinfo
 from itertools import chain, islice
 from operator import attrgetter, itemgetter
@@ -19,7 +19,7 @@ import msgspec
 from kith.errors import InputError, StoreError
 from kith.sources import limits
 from kith.sources.blocks import too_long
-from kith.sources.reading import Chat, Reading
+from kith.sources.reading import Chat, Reading, Time
 from kith.text import zones
 from kith.text.stamps import MINUTE
 
@@ -118,6 +118,7 @@ class Piece:
 class Spool:
     def __init__(self, zone: tzinfo, now: int) -> None:
         self.pieces: list[Piece] = []
+        self.zone = zone
         self._wall_clock = zones.WallClock(zone)
         self._now = now
         self._scratch = tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES)  # noqa: SIM115
@@ -144,32 +145,46 @@ class Spool:
         self._flush(pieces, buffers)
         self.pieces += pieces.values()
 
+    def rewritten(self, piece: Piece, kept: Iterable[Placed]) -> Piece | None:
+        """A piece of the same chat with only these readings, which are oldest first."""
+        chat = replace(piece.chat, newest_first=False)
+        new = Piece(chat, piece.format, self._scratch)
+        stream = iter(kept)
+        while placed := list(islice(stream, _WINDOW_READINGS)):
+            self._append(new, placed)
+        return new if new.count else None
+
+    def _append(self, piece: Piece, placed: list[Placed]) -> None:
+        _tally(piece, placed)
+        self._add_run(piece, _Run(self._write(placed), placed[0][0], placed[-1][0]))
+
     def _flush(self, pieces: dict[Chat, Piece], buffers: dict[Chat, list[Reading]]) -> None:
         for chat, readings in buffers.items():
             piece = pieces[chat]
             if chat.newest_first:
                 readings.reverse()
-            placed = sorted(self._place(piece, readings), key=_instant)
-            _tally(piece, placed)
-            self._add_run(piece, _Run(self._write(placed), placed[0][0], placed[-1][0]))
+            self._append(piece, sorted(self._place(piece, readings), key=_instant))
         buffers.clear()
 
     def _place(self, piece: Piece, readings: list[Reading]) -> Iterator[Placed]:
         """A reading without a time goes beside its neighbour, or else at the time of import."""
-        instant = self._wall_clock.instant
         at = piece._previous_at
         if at is None:
             first = next((reading.time for reading in readings if reading.time), None)
-            at = self._now if first is None else first.ms
-            at = instant(at) if first and first.basis != "instant" else at
+            at = self._instant(first) if first else self._now
         for reading in readings:
             time = reading.time
             if time is not None:
-                at = time.ms if time.basis == "instant" else instant(time.ms)
+                at = time.ms if time.basis == "instant" else self._instant(time)
             if len(reading.text) > limits.MESSAGE_CHARS:
                 raise too_long(f"the message from {reading.sender[:80]} at {zones.iso(at)}")
             yield at, reading
         piece._previous_at = at
+
+    def _instant(self, time: Time) -> int:
+        if time.basis == "instant":
+            return time.ms
+        return self._wall_clock.instant(time.ms) if time.offset is None else time.ms - time.offset
 
     def _write(self, placed: list[Placed]) -> list[_Block]:
         blocks = []

@@ -1,5 +1,6 @@
 """Shows stored rows as the public types."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ from kith.store.accounts import AccountRow
 from kith.store.rows import Row
 from kith.text import zones
 from kith.text.quotes import shortened
-from kith.types import Account, Conversation, Evidence, Message, Person
+from kith.types import Account, Conversation, Evidence, Message, NameUse, Person
 
 QUOTE_CHARS = 1200
 
@@ -94,11 +95,24 @@ class Views:
             is_me=entry.is_me,
             private=entry.private,
             other_names=tuple(map(self.veil, entry.names[1:])),
+            name_history=tuple(self._name_history(entry)),
             accounts=tuple(map(self._account, entry.accounts.values())),
             messages=message_count(entry.senders),
             conversations=len(entry.conversations),
             last_message_at=timestamp(written_span(entry.senders)[1]),
         )
+
+    def _name_history(self, entry: PersonEntry) -> list[NameUse]:
+        by_name: defaultdict[tuple[str, str], list[Sender]] = defaultdict(list)
+        for sender in entry.senders:
+            by_name[self.veil(sender.row.name), sender.conversation.platform].append(sender)
+        uses = []
+        for (name, platform), senders in by_name.items():
+            first, last = map(timestamp, written_span(senders))
+            uses.append(
+                NameUse(name=name, platform=platform, first_message_at=first, last_message_at=last)
+            )
+        return sorted(uses, key=lambda use: (not use.first_message_at, use.first_message_at or ""))
 
     def _account(self, account: AccountRow) -> Account:
         conversation = account.conversation_id

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from kith.config import Settings
 from kith.errors import AmbiguousNameError
 from kith.ledger.spool import Piece, Signature
+from kith.sources.reading import Decided
 from kith.store.accounts import MeBasis
 from kith.text.names import clean_name, name_key
 
@@ -24,6 +25,7 @@ class Voice:
     signatures: list[Signature] = field(default_factory=list)
     other_names: tuple[str, ...] = ()
     other_ids: tuple[str, ...] = ()
+    decided: Decided | None = None
 
     @property
     def is_somebody(self) -> bool:
@@ -73,6 +75,7 @@ def voices_of(piece: Piece) -> list[Voice]:
             voice.other_ids = _distinct((*voice.other_ids, *member.other_ids), but=voice.id)
             voice.marked_as_me |= member.is_me
             voice.listed = True
+            voice.decided = voice.decided or member.decided
     return list(voices.values())
 
 

@@ -17,7 +17,7 @@ from kith.store.search_index import Phrase
 from kith.text.stamps import HOUR
 from kith.text.tokens import width
 
-_MOST_PHRASES = 16
+_MOST_PHRASES = 32
 # Counting stops here: beyond it a word is simply common.
 _COMMON = 5_000
 _CANDIDATES = 100
@@ -50,7 +50,7 @@ def rank(db: Transaction, directory: Directory, text: str, scope: Scope, wanted:
         if scope.senders is None or sender.row.id in scope.senders
     )
     theirs = Scope(named, scope.since, scope.until)
-    phrases = _rarest(db, question.phrases)
+    phrases = _rarest(db, question.phrases, scope)
     terms = [(phrase,) for phrase in phrases or question.names]
     depth = max(_CANDIDATES, 2 * wanted)
     matches = search_index.best(db, terms, scope, depth, need_all=False) if terms else {}
@@ -77,8 +77,8 @@ def rank(db: Transaction, directory: Directory, text: str, scope: Scope, wanted:
     return Ranking(ranked, frozenset(on_the_subject), list(map("".join, phrases)))
 
 
-def _rarest(db: Transaction, phrases: Iterable[Phrase]) -> list[Phrase]:
-    counts = {p: search_index.count(db, [(p,)], Scope(), at_most=_COMMON) for p in phrases}
+def _rarest(db: Transaction, phrases: Iterable[Phrase], scope: Scope) -> list[Phrase]:
+    counts = {p: search_index.count(db, [(p,)], scope, at_most=_COMMON) for p in phrases}
     return sorted(filter(counts.get, counts), key=counts.__getitem__)[:_MOST_PHRASES]
 
 

@@ -15,6 +15,8 @@ class Time(Struct, array_like=True, frozen=True, gc=False):
     ms: int
     basis: Literal["instant", "wall_clock", "approximate"]
     precision: Precision = "second"
+    #: How far a wall clock was ahead of UTC, in milliseconds, where that is known.
+    offset: int | None = None
 
 
 class Quote(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -63,6 +65,13 @@ class Reading(Struct, array_like=True, gc=False):
     partial: bool = False
 
 
+class Decided(Struct, frozen=True, omit_defaults=True):
+    #: Equal, within one import, for the accounts of one person.
+    person: str
+    name: str = ""
+    private: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class Member:
     """Someone whom the file lists as part of a chat, whether or not they spoke."""
@@ -74,6 +83,8 @@ class Member:
     other_names: tuple[str, ...] = ()
     #: Phone numbers, addresses and further ids of the same account.
     other_ids: tuple[str, ...] = ()
+    #: What the user decided about them in the home that an export of Kith's came from.
+    decided: Decided | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -97,6 +108,11 @@ class Chat:
     known_by_title: bool = False
     #: The readings come newest first. They need not be sorted; this settles ties.
     newest_first: bool = False
+    #: Its members are those whom each message was addressed to, as in e-mail. Being one of
+    #: them shows that the chat is the user's as well as having written does.
+    members_are_addressees: bool = False
     with_assistant: bool = False
     #: The user's label for the kind of talk, such as "business".
     context: str = ""
+    #: The user hid it from agents, in the home that an export of Kith's came from.
+    private: bool = False

@@ -141,3 +141,9 @@ def delete_unheld(db: Connection) -> None:
             UNION SELECT account_id FROM decision_accounts
         )"""
     )
+
+
+def release(db: Connection, sender_ids: Iterable[int], account_ids: Iterable[int]) -> None:
+    """Takes them out of every import and decision, so that `delete_unheld` deletes them."""
+    db.execute(f"DELETE FROM appearances WHERE sender_id IN {EACH}", (as_json(sender_ids),))
+    db.execute(f"DELETE FROM decision_accounts WHERE account_id IN {EACH}", (as_json(account_ids),))

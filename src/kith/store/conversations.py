@@ -78,3 +78,8 @@ def delete_unheld(db: Connection) -> None:
         "DELETE FROM conversations"
         " WHERE coalesce(merged_into, id) NOT IN (SELECT conversation_id FROM chats)"
     )
+
+
+def release(db: Connection, conversation_id: int) -> None:
+    """Takes a conversation out of every import, so that `delete_unheld` deletes it."""
+    db.execute("DELETE FROM chats WHERE conversation_id = ?", (conversation_id,))

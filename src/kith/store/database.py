@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias
 
@@ -10,13 +10,14 @@ import apsw
 
 from kith import config
 from kith.errors import BusyError, InvalidArgumentError, StoreError
-from kith.store import migrations, search_index
+from kith.store import migrations, scrubbing, search_index
 
 #: What the modules of this package take. Elsewhere it is only passed along.
 Transaction: TypeAlias = apsw.Connection
 
 FILE_NAME = "kith.sqlite3"
 WRITE_WAIT_SECONDS = 10
+_SCRUB_WAIT_SECONDS = 2
 _CACHE_KB = 32_000
 _IDLE_LOG_BYTES = 4 * 2**20
 
@@ -38,11 +39,20 @@ class Database:
             yield db
 
     @contextmanager
-    def writing(self) -> Iterator[Transaction]:
+    def writing(self, *, wait: bool = True) -> Iterator[Transaction]:
         """All or nothing. Creates the home and the store if need be."""
-        with self._connection(create=True) as db, _transaction(db, "BEGIN IMMEDIATE"):
+        with (
+            self._connection(create=True) as db,
+            _waiting(db, WRITE_WAIT_SECONDS if wait else 0),
+            _transaction(db, "BEGIN IMMEDIATE"),
+        ):
             search_index.ensure_current(db)
             yield db
+
+    def scrub(self, *, wait: bool = True) -> bool:
+        """Finishes an erasure. False if another process is in the way: the next to open will."""
+        with self._connection(create=False) as db, _waiting(db, _SCRUB_WAIT_SECONDS if wait else 0):
+            return scrubbing.finish(db)
 
     def close(self) -> None:
         while self._idle:
@@ -85,6 +95,8 @@ class Database:
                 db.pragma("journal_mode", "wal")
                 with _transaction(db, "BEGIN IMMEDIATE"):
                     migrations.migrate(db)
+            with _waiting(db, 0), suppress(apsw.ReadOnlyError, apsw.FullError):
+                scrubbing.finish(db)
         except BaseException:
             db.close()
             raise
@@ -107,6 +119,15 @@ class Database:
             raise StoreError(f"cannot use {self.path} ({error}); check its permissions") from None
         except UnicodeEncodeError:
             raise InvalidArgumentError("an argument is not valid Unicode text") from None
+
+
+@contextmanager
+def _waiting(db: apsw.Connection, seconds: int) -> Iterator[None]:
+    db.set_busy_timeout(seconds * 1000)
+    try:
+        yield
+    finally:
+        db.set_busy_timeout(WRITE_WAIT_SECONDS * 1000)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import msgspec
 from apsw import Connection
 
 from kith.store import changes
+from kith.store.values import EACH, as_json
 
 Kind = Literal["me", "merge", "split", "rename", "private", "context", "erase"]
 
@@ -18,6 +19,7 @@ class Decision(NamedTuple):
     kind: Kind
     value: Any
     conversation_id: int | None
+    conversation_key: str | None
     accounts: tuple[int, ...]
 
 
@@ -28,13 +30,15 @@ def record(
     value: str | int | None = None,
     *,
     accounts: Iterable[int] = (),
-    conversation_id: int | None = None,
+    conversation: tuple[int, str] | None = None,
 ) -> int:
+    """`conversation` is its id and its key."""
     db.execute(
-        """INSERT INTO decisions (at, after_import, kind, value, conversation_id) VALUES (
-            ?, coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'imports'), 0), ?, ?, ?
+        """INSERT INTO decisions VALUES (
+            NULL, ?, coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'imports'), 0),
+            ?, ?, ?, ?
         )""",
-        (at, kind, value, conversation_id),
+        (at, kind, value, *(conversation or (None, None))),
     )
     decision_id = db.last_insert_rowid()
     db.executemany(
@@ -53,3 +57,12 @@ def in_order(db: Connection) -> list[Decision]:
         Decision._make((*row[:-1], tuple(msgspec.json.decode(row[-1]))))
         for row in db.execute(query)
     ]
+
+
+def delete(db: Connection, ids: Iterable[int]) -> None:
+    db.execute(f"DELETE FROM decisions WHERE id IN {EACH}", (as_json(ids),))
+    changes.record(db, "people")
+
+
+def last_account_id(db: Connection) -> int:
+    return int(db.execute("SELECT coalesce(max(id), 0) FROM accounts").get)

@@ -107,3 +107,12 @@ def messages_read_by(db: Connection, import_id: int) -> list[int]:
 
 def drop_readings(db: Connection, message_ids: Iterable[int]) -> None:
     db.execute(f"DELETE FROM readings WHERE message_id IN {EACH}", (as_json(message_ids),))
+
+
+def replace_parts(db: Connection, changed: Iterable[tuple[str | None, int, str]]) -> None:
+    """Each is the new parts, a message id and the old parts."""
+    db.executemany("UPDATE readings SET parts = ? WHERE message_id = ? AND parts = ?", changed)
+
+
+def forget_paths(db: Connection, import_ids: Iterable[int]) -> None:
+    db.execute(f"UPDATE imports SET paths = '[]' WHERE id IN {EACH}", (as_json(import_ids),))

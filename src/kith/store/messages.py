@@ -105,10 +105,6 @@ def opening(db: Connection, conversation_id: int, count: int) -> list[Row]:
     return list(_select(db, f"{rest} LIMIT ?", [conversation_id, count]))
 
 
-def replies_to(db: Connection, ids: Iterable[int]) -> list[Row]:
-    return list(_select(db, f"messages m WHERE m.reply_to IN {EACH}", [as_json(ids)]))
-
-
 def containing(db: Connection, fragments: list[str], scope: Scope) -> Iterator[Row]:
     """Newest first, by a scan: for what the index has no token for, such as `:)`."""
     condition, parameters = scope.condition()
@@ -123,3 +119,38 @@ def containing(db: Connection, fragments: list[str], scope: Scope) -> Iterator[R
 def count_in(db: Connection, ids: range) -> int:
     query = "SELECT count(*) FROM messages WHERE id >= ? AND id < ?"
     return int(db.execute(query, (ids.start, ids.stop)).get)
+
+
+def mentioning(db: Connection, fragments: Iterable[str]) -> Iterator[Row]:
+    """Of any kind, by a scan, newest first. Fragments are in lower case."""
+    rest = (
+        "messages m WHERE EXISTS (SELECT 1 FROM json_each(?) WHERE instr(lower(m.text), value))"
+        " ORDER BY m.at DESC, m.seq DESC"
+    )
+    return _select(db, rest, [as_json(fragments)])
+
+
+def ids_in(db: Connection, conversation_id: int, scope: Scope) -> list[int]:
+    condition, parameters = scope.condition()
+    query = (
+        f"SELECT id FROM messages m WHERE m.conversation_id = ? AND {condition} ORDER BY at, seq"
+    )
+    return [found for (found,) in db.execute(query, (conversation_id, *parameters))]
+
+
+def ids_repeating_others(db: Connection) -> list[int]:
+    """Forwards, and messages with a quote in any reading."""
+    query = """SELECT id FROM messages WHERE kind = 'forward' OR instr(parts, '"quote":')
+        UNION SELECT message_id FROM readings WHERE kind = 'forward' OR instr(parts, '"quote":')"""
+    return [found for (found,) in db.execute(query)]
+
+
+def ids_replying_to(db: Connection, ids: Iterable[int]) -> list[int]:
+    query = f"SELECT id FROM messages WHERE reply_to IN {EACH}"
+    return [found for (found,) in db.execute(query, (as_json(ids),))]
+
+
+def with_figures_or_address(db: Connection) -> Iterator[Row]:
+    """Texts that may hold a phone number or an e-mail address, by a scan."""
+    rest = "messages m WHERE m.kind = 'text' AND (m.text GLOB '*[0-9][0-9]*' OR instr(m.text, '@'))"
+    return _select(db, rest)

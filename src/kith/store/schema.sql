@@ -161,7 +161,9 @@ CREATE TABLE decisions (
     after_import INTEGER NOT NULL,  -- orders it among what --me said
     kind TEXT NOT NULL,
     value ANY,
-    conversation_id INTEGER REFERENCES conversations ON DELETE CASCADE
+    conversation_id INTEGER REFERENCES conversations ON DELETE SET NULL,
+    -- A digest of the conversation's name, by which it is found again after an undo and a redo.
+    conversation_key TEXT
 ) STRICT;
 CREATE TABLE decision_accounts (
     decision_id INTEGER NOT NULL REFERENCES decisions ON DELETE CASCADE,
@@ -169,6 +171,16 @@ CREATE TABLE decision_accounts (
     PRIMARY KEY (decision_id, account_id)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX decision_accounts_by_account ON decision_accounts (account_id);
+
+-- Salted digests by which an import recognises what was erased. They hold no readable text.
+CREATE TABLE tombstones (
+    decision_id INTEGER NOT NULL REFERENCES decisions ON DELETE CASCADE,
+    mark INTEGER NOT NULL,
+    PRIMARY KEY (decision_id, mark)
+) STRICT, WITHOUT ROWID;
+
+-- Files that Kith wrote outside the home, which an erasure has to report.
+CREATE TABLE files (path TEXT PRIMARY KEY, kind TEXT NOT NULL, at INTEGER NOT NULL) STRICT;
 
 -- Whatever is derived keeps the id of the last change that it saw, and catches up from there.
 CREATE TABLE changes (

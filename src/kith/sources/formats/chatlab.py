@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from kith.errors import InputError
+from kith.sources import portable
 from kith.sources.files import InputFile
 from kith.sources.json_rows import convert, rows
 from kith.sources.reading import Chat, Member, Reading
@@ -49,6 +50,7 @@ class _Message(Struct, rename="camel"):
     group_nickname: str | None = None
     platform_message_id: _Id = None
     reply_to_message_id: _Id = None
+    kith: portable.MessageExtras | None = None
 
 
 def _recognises(file: InputFile) -> bool:
@@ -88,6 +90,8 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[tuple[Chat, Reading
             is_me=owner is not None and sender_id == owner,
             reply_to=str(row.reply_to_message_id) if row.reply_to_message_id else None,
         )
+        if row.kith:
+            row.kith.restore(chat, reading)
         yield chat, reading
 
 

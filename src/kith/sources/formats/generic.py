@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from kith.sources import portable
 from kith.sources.files import InputFile
 from kith.sources.json_rows import convert, first_row, is_array, rows
 from kith.sources.reading import Chat, Member, Reading
@@ -23,6 +24,7 @@ class _Message(Struct, gc=False):
     sender_id: _Id = None
     reply_to: _Id = None
     conversation_id: _Id = None
+    kith: portable.MessageExtras | None = None
 
 
 class _Conversation(Struct):
@@ -65,6 +67,8 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[tuple[Chat, Reading
             False,
             str(row.reply_to) if row.reply_to else None,
         )
+        if row.kith:
+            row.kith.restore(chat, reading)
         yield chat, reading
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC
 from email.utils import parsedate_to_datetime
+from hashlib import sha256
 
 from kith.errors import InputError
 from kith.sources.files import InputFile
@@ -30,10 +31,13 @@ class _Chats:
             if person.name and person.name.lower() != person.address:
                 self._names.setdefault(person.address, person.name)
         addresses = {person.address or person.name: person.address or None for person in people}
-        key = ",".join(sorted(addresses))
+        # A digest, so that the chat's id does not keep the address of someone who is erased.
+        key = sha256(",".join(sorted(addresses)).encode(errors="replace")).hexdigest()[:24]
         if key not in self._chats:
             members = [Member(label, address) for label, address in addresses.items()]
-            self._chats[key] = Chat("email", key, "", len(members) > 2, members)
+            self._chats[key] = Chat(
+                "email", key, "", len(members) > 2, members, members_are_addressees=True
+            )
         return self._chats[key]
 
     def name_members(self) -> None:

@@ -15,12 +15,14 @@ from kith.text import stamps
 from kith.text.names import DIRECTION_MARKS, clean_name
 
 _MARKS = f"[{DIRECTION_MARKS}]{{0,4}}"
-_HEADER = re.compile(
-    rf"(?P<marks>{_MARKS})(?P<bracket>\[)?{_MARKS}{stamps.DATE}(?:\s?[гр]\.)?{_MARKS}"
-    rf"[,،，]?\s{{0,2}}(?:(?:à|às|klo|kl\.?|um|om|alle|at|a\slas?|в|เวลา)\s)?{_MARKS}"
-    rf"(?<!\d){stamps.CLOCK}(?:\s?(?:น\.|ч\.|Uhr|h))?{_MARKS}"
-    r"(?P<end>(?(bracket)\]\s?|(?:\s[-–](?:\s|$)|:\s)))"
-)
+_OPENING = rf"(?P<marks>{_MARKS})(?P<bracket>\[)?{_MARKS}"
+_DATE = rf"{stamps.DATE}(?:\s?[гр]\.)?{_MARKS}"
+_BETWEEN = rf"[,،，]?\s{{0,2}}(?:(?:à|às|klo|kl\.?|um|om|alle|at|a\slas?|в|เวลา)\s)?{_MARKS}(?<!\d)"
+_CLOCK = rf"{stamps.CLOCK}(?:\s?(?:น\.|ч\.|Uhr|h))?{_MARKS}"
+_END = r"(?P<end>(?(bracket)\]\s?|(?:\s[-–](?:\s|$)|:\s)))"
+_DATE_FIRST = _OPENING + _DATE + _BETWEEN + _CLOCK + _END
+# As in Vietnamese, and in what is copied from WhatsApp Web.
+_CLOCK_FIRST = _OPENING + _CLOCK + _BETWEEN + _DATE + _END
 # People put a title or a note above what they saved.
 _PREAMBLE_LINES = 8
 _LONGEST_NAME = 80
@@ -31,11 +33,12 @@ _QUOTE_MARKS = re.compile('["“”„«»「」]')
 class _Layout:
     """How one file writes its headers. A line in any other way is part of a message."""
 
+    pattern: re.Pattern[str]
     shape: tuple[object, ...]
     is_ios: bool
 
     def header(self, line: str) -> re.Match[str] | None:
-        match = _HEADER.match(line)
+        match = self.pattern.match(line)
         return match if match and _shape(match) == self.shape else None
 
 
@@ -53,8 +56,8 @@ def _shape(header: re.Match[str]) -> tuple[object, ...]:
 def _layout(file: InputFile) -> _Layout | None:
     opening = [line for line in file.head.split("\n", 100)[:100] if line.strip()]
     for line in opening[:_PREAMBLE_LINES]:
-        if match := _HEADER.match(line):
-            return _Layout(_shape(match), is_ios=match["end"].strip() in ("]", ":"))
+        if match := re.match(_DATE_FIRST, line) or re.match(_CLOCK_FIRST, line):
+            return _Layout(match.re, _shape(match), is_ios=match["end"].strip() in ("]", ":"))
     return None
 
 
@@ -105,7 +108,7 @@ def _survey(file: InputFile, layout: _Layout) -> tuple[list[str], str, set[str]]
     names: set[str] = set()
     strangers = []
     for number, line in file.lines():
-        match = _HEADER.match(line)
+        match = layout.pattern.match(line)
         if match is None:
             continue
         if _shape(match) != layout.shape:

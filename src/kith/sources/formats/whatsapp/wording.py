@@ -76,7 +76,8 @@ def read_ios_body(reading: Reading, *, marked_line: bool) -> None:
     if file:
         reading.parts = Parts(attachments=(file["file"],))
     reading.text = body.replace(MARK, "")
-    if _LOCATION.match(label) or _key(label[:_LONGEST_PHRASE]) in _WORDLESS or _POLL.match(own):
+    is_wordless = _key(label[:_LONGEST_PHRASE]) in _WORDLESS and not (before or after)
+    if is_wordless or _LOCATION.match(label) or _POLL.match(own):
         reading.kind = "media"
     elif marked_line or file or _key(label[-8:]) == "omitted":
         before = before.removesuffix(" ")

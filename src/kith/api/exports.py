@@ -1,0 +1,106 @@
+"""`kith.exports`: taking chats out again."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import IO, Literal
+
+from kith.api._home import Home, Snapshot
+from kith.errors import InvalidArgumentError, KithError
+from kith.ledger import exporting, ids, scopes
+from kith.ledger.exporting import Extract
+from kith.store import files
+from kith.text.filenames import safe_part
+from kith.types import Exported
+
+
+class Exports:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+
+    def write(
+        self,
+        destination: str | os.PathLike[str] | IO[bytes],
+        *,
+        format: Literal["jsonl", "chatlab"] = "jsonl",
+        person: str | None = None,
+        conversation: str | None = None,
+        overwrite: bool = False,
+    ) -> Exported:
+        """Writes everything, or what concerns one person or conversation.
+
+        JSON Lines go into one file or stream. ChatLab holds one conversation a file, so its
+        destination is a folder, unless there is only one and the name ends in `.json`.
+        """
+        if format not in ("jsonl", "chatlab"):
+            raise InvalidArgumentError(f"the format '{format}' is neither jsonl nor chatlab")
+        with self._home.reading() as now:
+            extracts = _extracts(now, person, conversation)
+            if isinstance(destination, str | os.PathLike):
+                plan = _plan(Path(destination).expanduser().absolute(), extracts, format)
+                for path in plan:
+                    if path.exists() and not overwrite:
+                        raise InvalidArgumentError(f"{path} exists; choose another, or use --force")
+                for path, some in plan.items():
+                    _write_whole(path, partial(self._write_to, some, format))
+            else:
+                plan = {}
+                self._write_to(extracts, format, destination)
+        if plan:
+            with self._home.database.writing() as db:
+                files.register(db, map(str, plan), "export", self._home.now())
+        return Exported(
+            files=tuple(map(str, plan)),
+            messages=sum(extract.message_count for extract in extracts),
+            conversations=len(extracts),
+        )
+
+    def _write_to(self, extracts: list[Extract], format_name: str, out: IO[bytes]) -> None:
+        if format_name == "chatlab" and len(extracts) > 1:
+            raise InvalidArgumentError("ChatLab holds one conversation a file; name a folder")
+        for extract in extracts:
+            if format_name == "chatlab":
+                exporting.write_chatlab(extract, out, self._home.now())
+            else:
+                exporting.write_json_lines(extract, out)
+
+
+def _extracts(now: Snapshot, person: str | None, conversation: str | None) -> list[Extract]:
+    scope = now.scope(person=person, conversation=conversation)
+    keys = sorted(scopes.conversations_in(now.directory, scope))
+    extracts = (Extract(now.db, now.directory.conversations[key], scope) for key in keys)
+    found = [extract for extract in extracts if extract.message_count]
+    if not found:
+        raise InvalidArgumentError("there are no messages to export")
+    return found
+
+
+def _plan(path: Path, extracts: list[Extract], format_name: str) -> dict[Path, list[Extract]]:
+    if format_name == "jsonl":
+        return {path / "kith.jsonl" if path.is_dir() else path: extracts}
+    if path.suffix.lower() == ".json":
+        return {path: extracts}
+    return {
+        path
+        / f"{ids.public('conv', one.conversation.id)}-{safe_part(one.conversation.title)}.json": [
+            one
+        ]
+        for one in extracts
+    }
+
+
+def _write_whole(path: Path, write: Callable[[IO[bytes]], None]) -> None:
+    """Readable by its owner alone, and either complete or absent."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".tmp")
+        try:
+            with os.fdopen(descriptor, "wb") as out:
+                write(out)
+            Path(name).replace(path)
+        finally:
+            Path(name).unlink(missing_ok=True)
+    except OSError as error:
+        raise KithError(f"cannot write {path}: {error.strerror}") from None

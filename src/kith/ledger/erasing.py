@@ -1,0 +1,249 @@
+"""Erases messages, conversations and people, and the quotes of them in other messages."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from msgspec import structs
+
+from kith.ledger import ids, undo
+from kith.ledger.directory import ConversationEntry, Directory, PersonEntry, Sender
+from kith.ledger.marks import Marks, Role
+from kith.ledger.pairing import is_distinctive
+from kith.ledger.rows import encode_parts, parts_of
+from kith.store import (
+    accounts,
+    conversations,
+    decisions,
+    imports,
+    message_writes,
+    messages,
+    scrubbing,
+    tombstones,
+)
+from kith.store.database import Transaction
+from kith.store.rows import WORDED, Content, Row
+from kith.store.scope import Scope
+from kith.text.names import name_key
+
+_BATCH = 5_000
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """What is to go."""
+
+    conversations: list[ConversationEntry] = field(default_factory=list)
+    #: Senders whose messages go from conversations that stay.
+    senders: list[Sender] = field(default_factory=list)
+    message_ids: list[int] = field(default_factory=list)
+    person: PersonEntry | None = None
+    #: What the tombstone is of. None leaves none, so the same file can be imported again.
+    tombstone: Literal["person", "conversation", "message"] | None = None
+
+    @property
+    def message_count(self) -> int:
+        whole = (sender for conversation in self.conversations for sender in conversation.senders)
+        return len(self.message_ids) + sum(s.row.messages for s in (*whole, *self.senders))
+
+
+@dataclass(slots=True)
+class Outcome:
+    erasure_id: int | None = None
+    messages: int = 0
+    quotes: int = 0
+
+
+def of_person(person: PersonEntry) -> Target:
+    direct = person.direct_conversations
+    in_groups = [
+        sender
+        for group in person.conversations
+        if group not in direct
+        for sender in group.senders
+        # A name that signed only notices has no account.
+        if sender.person is person or (not sender.person and sender.row.name in person.names)
+    ]
+    return Target(direct, in_groups, person=person, tombstone="person")
+
+
+def older_than(db: Transaction, directory: Directory, cutoff: int) -> Target:
+    target = Target()
+    for conversation in directory.conversations.values():
+        rows = [sender.row for sender in conversation.senders if sender.row.messages]
+        if rows and all((row.last_at or 0) < cutoff for row in rows):
+            target.conversations.append(conversation)
+        elif any((row.first_at or 0) < cutoff for row in rows):
+            target.message_ids.extend(messages.ids_in(db, conversation.id, Scope(until=cutoff)))
+    return target
+
+
+def erase(db: Transaction, directory: Directory, target: Target, now: int) -> Outcome:
+    """Follow it, after the commit, with `Database.scrub`."""
+    eraser = _Eraser(db, directory, target)
+    eraser.mark_names()
+    for batch in _batches(eraser.doomed_ids()):
+        eraser.delete(messages.by_id(db, batch))
+    for batch in _batches(messages.ids_repeating_others(db)):
+        eraser.cut_repetitions(messages.by_id(db, batch))
+    eraser.release()
+    if target.tombstone:
+        eraser.outcome.erasure_id = decisions.record(db, now, "erase", target.tombstone)
+        tombstones.add(db, eraser.outcome.erasure_id, eraser.found)
+    scrubbing.begin(db)
+    return eraser.outcome
+
+
+def _batches(message_ids: list[int]) -> Iterator[list[int]]:
+    return (message_ids[n : n + _BATCH] for n in range(0, len(message_ids), _BATCH))
+
+
+def _without_quote(content: Content) -> str | None:
+    return encode_parts(structs.replace(parts_of(content.parts), quote=None))
+
+
+class _Eraser:
+    def __init__(self, db: Transaction, directory: Directory, target: Target) -> None:
+        self.outcome = Outcome()
+        self.found: set[int] = set()
+        self._db = db
+        self._directory = directory
+        self._target = target
+        self._marks = Marks(tombstones.salt(db))
+        self._whole = {conversation.id for conversation in target.conversations}
+        self._touched = set(self._whole)
+        self._replies: set[int] = set()
+
+    def doomed_ids(self) -> list[int]:
+        doomed = list(self._target.message_ids)
+        for key in self._whole:
+            doomed += messages.ids_in(self._db, key, Scope())
+        for sender in self._target.senders:
+            scope = Scope(frozenset({sender.row.id}))
+            doomed += messages.ids_in(self._db, sender.conversation.id, scope)
+        return sorted(doomed)
+
+    def mark_names(self) -> None:
+        marks, person = self._marks, self._target.person
+        labels = [ids.public("msg", key) for key in self._target.message_ids[:1]]
+        for chat in conversations.chats(self._db):
+            if chat.conversation_id in self._whole and chat.external_id:
+                self.found.add(marks.conversation(chat.platform, chat.external_id))
+            if chat.conversation_id in self._whole and chat.title:
+                self.found.add(marks.title(chat.platform, chat.title))
+        for one in self._target.conversations if person is None else ():
+            labels += [ids.public("conv", one.id), one.title, *one.titles, *one.external_ids]
+        if person:
+            labels += [ids.public("person", person.id), *person.names, *person.handles]
+            others = (one for one in self._directory.people.values() if one is not person)
+            shared = {name_key(name) for one in others for name in one.names}
+            own = [
+                name for name in (*person.names, *person.handles) if name_key(name) not in shared
+            ]
+            self.found.update(map(marks.person_named, own))
+            for account in person.accounts.values():
+                if account.external_id:
+                    self.found.add(marks.account(account.platform, account.external_id))
+                elif account.from_address_book and account.name in own:
+                    self.found.add(marks.address_book_name(account.platform, account.name))
+        self.found.update(map(marks.label, labels))
+
+    def delete(self, rows: list[Row]) -> None:
+        readings = imports.readings_of(self._db, (row.id for row in rows))
+        for row in rows:
+            for content in {row.content, *(one.content for one in readings.get(row.id, ()))}:
+                self.found.update(self._marks_of(row, content))
+        self._replies.update(messages.ids_replying_to(self._db, (row.id for row in rows)))
+        self._delete(rows)
+
+    def _delete(self, rows: list[Row]) -> None:
+        message_writes.delete(self._db, rows)
+        self._touched.update(row.conversation_id for row in rows)
+        self.outcome.messages += len(rows)
+
+    def _marks_of(self, row: Row, content: Content) -> Iterator[int]:
+        sender = self._directory.senders[row.sender_id]
+        if content.kind in WORDED:
+            for name in sender.person.names if sender.person else [sender.row.name]:
+                yield from self._marks.words(name, content.text)
+        if self._target.tombstone is None:
+            return
+        role: Role = "chat, mine" if sender.is_me else "chat, theirs"
+        witnesses = ["", f"name {name_key(sender.row.name)}"]
+        if self._target.tombstone == "message":
+            role = "single"
+            witnesses = witnesses[0 if is_distinctive(content.text) else 1 :]
+            # The sender may be renamed in a later export; what was said around it is not.
+            witnesses += (f"after {one.text}" for one in messages.before(self._db, row, 1))
+            if content.external_id:  # It may be edited since.
+                witness = f"id {content.external_id} of {name_key(sender.row.name)}"
+                yield from self._marks.message(role, content.written, row.at, "", witness)
+        elif self._target.person and not sender.is_me and content.kind != "notice":
+            role = "person"
+        for witness in witnesses:
+            yield from self._marks.message(role, content.written, row.at, content.text, witness)
+
+    def cut_repetitions(self, rows: list[Row]) -> None:
+        """Takes the erased words out of replies, and deletes forwards of them."""
+        readings = imports.readings_of(self._db, (row.id for row in rows))
+        forwards, shown = [], []
+        kept: list[tuple[str | None, int, str]] = []
+        for row in rows:
+            contents = {row.content, *(one.content for one in readings.get(row.id, ()))}
+            if any(map(self._is_forward_of_erased, contents)):
+                forwards.append(row)
+                continue
+            cut = {one: _without_quote(one) for one in contents if self._quotes_erased(row, one)}
+            kept += ((parts, row.id, old.parts or "") for old, parts in cut.items())
+            if row.content in cut:
+                shown.append((row, row.content._replace(parts=cut[row.content])))
+            self.outcome.quotes += bool(cut)
+        self._delete(forwards)
+        imports.replace_parts(self._db, kept)
+        message_writes.show(self._db, shown)
+
+    def _is_forward_of_erased(self, content: Content) -> bool:
+        author = parts_of(content.parts).forwarded_from
+        return content.kind == "forward" and self._marks.repeats(self.found, author, content.text)
+
+    def _quotes_erased(self, row: Row, content: Content) -> bool:
+        parts = parts_of(content.parts)
+        if parts.quote and row.id in self._replies and not self._marks.quotes(self.found, parts):
+            # Only the reply link shows what this quotes, and an import cannot follow that.
+            self.found.add(self._marks.quote(parts.quote.text))
+        return self._marks.quotes(self.found, parts)
+
+    def release(self) -> None:
+        """Deletes the rows that named what went: senders, accounts, titles, paths, decisions."""
+        db, target = self._db, self._target
+        senders = [*target.senders, *(s for one in target.conversations for s in one.senders)]
+        leaving = {sender.row.id for sender in senders}
+        gone = {
+            person.id
+            for person in self._directory.people.values()
+            if all(sender.row.id in leaving for sender in person.senders) and not person.is_me
+        }
+        their_accounts = {one.id for one in accounts.everyone(db) if one.person_id in gone}
+        decisions.delete(
+            db,
+            [
+                one.id
+                for one in decisions.in_order(db)
+                if (one.accounts and their_accounts.issuperset(one.accounts))
+                or any(c.id in self._whole for c in self._directory.conversations_meant_by(one))
+            ],
+        )
+        imports.forget_paths(db, self._imports_naming_what_went())
+        accounts.release(db, leaving, their_accounts)
+        for key in self._whole:
+            conversations.release(db, key)
+        undo.tidy(db, self._touched)
+
+    def _imports_naming_what_went(self) -> Iterable[int]:
+        chats = conversations.chats(self._db)
+        names = list(map(name_key, self._target.person.names)) if self._target.person else []
+        return {chat.import_id for chat in chats if chat.conversation_id in self._whole} | {
+            one.id
+            for one in imports.newest_first(self._db)
+            if any(name in name_key(path) for path in one.paths for name in names)
+        }

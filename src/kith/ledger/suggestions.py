@@ -1,0 +1,71 @@
+"""Finds people who may be one person. It merges nobody."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Literal, NamedTuple
+
+from kith.ledger.directory import Directory, PersonEntry
+from kith.store import messages
+from kith.store.database import Transaction
+from kith.store.rows import Row
+from kith.text import contact_details
+from kith.text.names import name_key
+
+Reason = Literal["phone", "email", "id", "name"]
+_STRONGEST_FIRST: tuple[Reason, ...] = ("phone", "email", "id", "name")
+
+# What more people share is a switchboard, or a name like "Deleted Account".
+_MOST_BEARERS = 6
+_SHORTEST_ID = 6
+
+
+class Clue(NamedTuple):
+    reason: Reason
+    key: str
+    spelling: str
+    said_in: Row | None = None
+
+
+class Likeness(NamedTuple):
+    people: tuple[PersonEntry, PersonEntry]
+    clues: tuple[Clue, Clue]
+
+
+def suggest(db: Transaction, directory: Directory) -> list[Likeness]:
+    bearers: defaultdict[tuple[Reason, str], dict[PersonEntry, Clue]] = defaultdict(dict)
+    for person, clue in (*_in_accounts(directory), *_in_messages(db, directory)):
+        bearers[clue.reason, clue.key].setdefault(person, clue)
+    found: dict[tuple[PersonEntry, PersonEntry], Likeness] = {}
+    for key in sorted(bearers, key=lambda key: _STRONGEST_FIRST.index(key[0])):
+        clues = bearers[key] if len(bearers[key]) <= _MOST_BEARERS else {}
+        for one, other in combinations(sorted(clues, key=lambda person: person.id), 2):
+            found.setdefault((one, other), Likeness((one, other), (clues[one], clues[other])))
+    return list(found.values())
+
+
+def _in_accounts(directory: Directory) -> Iterator[tuple[PersonEntry, Clue]]:
+    for person in directory.people.values():
+        for text in (*person.handles, *person.names):
+            # WhatsApp's own ids are a number in international form, less its plus sign.
+            spelt = f"+{text.partition('@')[0]}" if text.endswith("@s.whatsapp.net") else text
+            details = list(_details(spelt))
+            yield from ((person, clue) for clue, _ in details)
+            if not details and text in person.handles and len(text) >= _SHORTEST_ID:
+                yield person, Clue("id", name_key(text), text)
+        yield from ((person, Clue("name", name_key(name), name)) for name in person.names)
+
+
+def _in_messages(db: Transaction, directory: Directory) -> Iterator[tuple[PersonEntry, Clue]]:
+    for row in messages.with_figures_or_address(db):
+        sender = directory.senders.get(row.sender_id)
+        for clue, detail in _details(row.text) if sender and sender.person else ():
+            if sender and sender.person and contact_details.is_given_as_own(row.text, detail):
+                yield sender.person, clue._replace(said_in=row)
+
+
+def _details(text: str) -> Iterator[tuple[Clue, contact_details.Detail]]:
+    for detail in contact_details.find(text):
+        if detail.kind == "phone" or detail.kind == "email":
+            key = contact_details.comparable(text, detail)
+            yield Clue(detail.kind, key, text[detail.start : detail.end]), detail

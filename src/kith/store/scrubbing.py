@@ -1,0 +1,32 @@
+"""Takes deleted words out of the bytes on disk: the index's segments, free pages and the log."""
+
+import apsw
+
+from kith.store import meta
+
+# Each holds how many erasures have passed that stage, so one that begins meanwhile is not missed.
+_BEGUN, _VACUUMED, _DONE = "erasures begun", "erasures vacuumed", "erasures done"
+
+
+def begin(db: apsw.Connection) -> None:
+    """In the transaction that deletes, so that a crash leaves the rest to be finished."""
+    # A delete only adds a marker. Merging all segments drops the words, and the prefixes of
+    # them that FTS5 keeps as keys of its pages, which its secure-delete option does not.
+    db.execute("INSERT INTO search_index (search_index) VALUES ('optimize')")
+    meta.put(db, _BEGUN, (meta.get(db, _BEGUN) or 0) + 1)
+
+
+def finish(db: apsw.Connection) -> bool:
+    """Outside a transaction. Whether nothing is left to do."""
+    begun = meta.get(db, _BEGUN)
+    try:
+        if meta.get(db, _VACUUMED) != begun:
+            # Zeroing freed cells is not enough: balancing pages leaves stale copies of rows.
+            db.execute("VACUUM")
+            meta.put(db, _VACUUMED, begun)
+        if meta.get(db, _DONE) != begun:
+            db.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+            meta.put(db, _DONE, begun)
+    except apsw.BusyError:
+        return False
+    return True
