@@ -27,3 +27,19 @@ def test_dates_are_counted_back_from_the_capture(files):
 def test_a_bad_row_is_named_by_its_path(files, row, place):
     with pytest.raises(InputError, match=rf"\$\.messages\[0\]\.{place}"):
         read(files.chat_records("2026-04-18T09:30:00", row))
+
+
+@pytest.mark.parametrize(
+    "captured",
+    ["2026-04-18", "2026-04-18T09:30:00+0800", "2026-04-18 09:30 +08:00", "20260418_093000"],
+)
+def test_any_spelling_of_the_capture_gives_the_same_day(files, captured):
+    result = read(files.chat_records(captured, ("09:00", True, "早")))
+
+    assert result.texts == [["我", "2026-04-18T09:00", "早"]]
+
+
+def test_the_time_of_capture_is_needed_only_to_date_messages(files):
+    assert read(files.chat_records("", ("", True, "早"))).texts == [["我", None, "早"]]
+    with pytest.raises(InputError, match="--date"):
+        read(files.chat_records("", ("09:00", True, "早")))

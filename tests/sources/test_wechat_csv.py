@@ -158,3 +158,13 @@ def test_weclone_talker_that_is_the_chat_is_not_me(tmp_path):
 def test_faulty_row_is_reported_by_its_number(tmp_path, line, cause):
     with pytest.raises(InputError, match=f"row 3: .*{cause}"):
         table(tmp_path, OLDER, older("一"), line, older("四"))
+
+
+def test_an_id_in_the_newer_sender_column_is_not_shown_as_the_name(tmp_path):
+    table = (
+        "消息ID,类型,发送人,时间,内容,备注,昵称,更多信息\n"
+        "1,文本,wxid_qing,2025-03-14 21:05:00,好,阿青,青,more\n"
+    )
+    (reading,) = read(write(tmp_path, "a.csv", table)).readings
+
+    assert (reading.sender, reading.sender_id) == ("阿青", "wxid_qing")

@@ -1,3 +1,6 @@
+import pytest
+
+from kith.errors import InputError
 from tests.sources.support import SAMPLES, read, write
 
 
@@ -34,3 +37,42 @@ def test_the_shape_of_digest_tools_is_known_by_the_prefix_of_its_content(tmp_pat
 
     assert result.kinds == ["text", "media", "notice", "forward"]
     assert result.readings[1].reply_to == "1"
+
+
+@pytest.mark.parametrize("key", ["sender", "from_nickname"])
+def test_the_only_one_who_spoke_in_a_bare_array_is_not_taken_for_me(tmp_path, key):
+    rows = [{key: "小满", "local_id": 1, "timestamp": 1741944600, "content": "早"}]
+
+    (reading,) = read(write(tmp_path, "a.json", rows)).readings
+
+    assert (reading.sender, reading.is_me) == ("小满", False)
+
+
+def test_a_bare_array_with_one_name_and_one_blank_is_a_private_chat(tmp_path):
+    base = {"timestamp": 1741944600, "type": "文本", "content": "早"}
+    rows = [base | {"sender": "", "local_id": 1}, base | {"sender": "林舟", "local_id": 2}]
+
+    readings = read(write(tmp_path, "a.json", rows)).readings
+
+    assert [(r.sender, r.is_me) for r in readings] == [("对方", False), ("林舟", True)]
+
+
+def test_missing_and_empty_fields_are_tolerated(tmp_path):
+    base = {"sender_username": "wxid_man", "sender_group_nickname": "小满", "timestamp": 1741944600}
+    rows = [
+        base | {"type": "图片"},
+        base | {"type": "", "content": "早"},
+        base | {"type": "text", "content": "好", "timestamp": None},
+        base | {"type": 10000, "content": "小满加入了群聊"},
+    ]
+    readings = [reading for _, reading in read(write(tmp_path, "a.json", rows)).pairs]
+
+    assert [reading.kind for reading in readings] == ["media", "text", "text", "notice"]
+    assert (readings[2].sender, readings[2].time) == ("小满", None)
+
+
+def test_the_default_yaml_is_refused_with_the_way_out(kith, tmp_path):
+    yaml = "chat: 小满\nmessages:\n- content: 早\n  local_id: 1\n  timestamp: 1741944600\n"
+
+    with pytest.raises(InputError, match="again with --json"):
+        kith.imports.add(write(tmp_path, "history.yaml", yaml))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any, TypeVar
 
 import msgspec
@@ -25,6 +26,11 @@ def first_row(value: Any) -> dict[str, Any]:
     return first if isinstance(first, dict) else {}
 
 
+def is_generic(row: dict[str, Any]) -> bool:
+    """A message of generic JSON may carry any other format's keys besides its own."""
+    return row.keys() >= {"sender", "text", "timestamp"}
+
+
 def convert(value: Any, shape: type[T], path: str) -> T:
     """`value` as `shape`, usually a `msgspec.Struct`. Numbers written as strings are accepted.
 
@@ -35,6 +41,8 @@ def convert(value: Any, shape: type[T], path: str) -> T:
     except msgspec.ValidationError as error:
         if "LongArray" in str(error):
             return convert(_in_memory(value), shape, path)
+        if "got `decimal`" in str(error):
+            return _convert_whole_numbers(value, shape, path)
         raise misfit(error, path) from None
 
 
@@ -55,6 +63,24 @@ def misfit(error: msgspec.DecodeError, place: str) -> InputError:
         place += inner[1] if place.startswith("$") else f", ${inner[1]}"
     message = message.replace("`", "'").replace("JSON is malformed", "not valid JSON")
     return InputError(message[0].lower() + message[1:], place=place)
+
+
+def _convert_whole_numbers(value: Any, shape: type[T], path: str) -> T:
+    try:
+        return msgspec.convert(_with_whole_numbers(value), shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise misfit(error, path) from None
+
+
+def _with_whole_numbers(value: Any) -> Any:
+    """Data frames write the id 5 as 5.0. One too long for a float has lost digits, and is left."""
+    if isinstance(value, Decimal) and -(2**53) < value < 2**53 and value == int(value):
+        return int(value)
+    if isinstance(value, list):
+        return [_with_whole_numbers(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _with_whole_numbers(item) for key, item in value.items()}
+    return value
 
 
 def _in_memory(value: Any) -> Any:

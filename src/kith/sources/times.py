@@ -22,6 +22,7 @@ _MILLISECOND = timedelta(milliseconds=1)
 _LONGEST_TIME = 80
 
 _NUMBER = re.compile(r"-?\d{9,19}(?:\.\d+)?")
+_BASIC_ISO = re.compile(r"\d{8}[T_]\d{6}")
 _FIGURES = re.compile(rf"(?<![\d:]){stamps.DATE}(?![\d:])")
 _MONTH = r"(?P<month>[^\W\d_]{3,10})\.?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|er|\.)?"
@@ -122,7 +123,8 @@ class TimeReader:
                 yield (previous := fields)
 
     def _read_text(self, text: str, place: str) -> Time:
-        if 19 <= len(text) <= 40 and text[4] == "-" and text[16] == ":":
+        is_extended_iso = 19 <= len(text) <= 40 and text[4] == "-" and text[16] == ":"
+        if is_extended_iso or _BASIC_ISO.match(text):
             try:
                 return _from_datetime(datetime.fromisoformat(text), place)
             except ValueError:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from kith.errors import InputError
 from kith.sources import wechat_text
 from kith.sources.files import InputFile
-from kith.sources.json_rows import convert, first_row, rows
+from kith.sources.json_rows import convert, first_row, is_generic, rows
 from kith.sources.reading import Chat, Member, Reading, Time
 from kith.sources.source import ReadOptions, Source
 from kith.sources.times import TimeReader, clock
@@ -17,7 +17,7 @@ from kith.text import stamps
 from kith.types import Kind
 
 _CLOCK = re.compile(stamps.CLOCK)
-_MY_NAME = "我"
+_OFFSET = re.compile(r"(?<=:\d\d)(\.\d+)? ?[+\-]\d\d(?::?\d\d)?$")
 # The capturing computer's clock may be a little behind the times that WeChat shows.
 _CLOCK_SLACK = 5 * stamps.MINUTE
 
@@ -37,8 +37,9 @@ class _Records(Struct):
 
 def _recognises(file: InputFile) -> bool:
     document = file.json_object
-    return "is_from_me" in first_row(document.get("messages")) or (
-        "status" in document and document.keys() >= {"contact", "messages"}
+    row = first_row(document.get("messages"))
+    return not is_generic(row) and (
+        "is_from_me" in row or document.keys() >= {"status", "contact", "messages"}
     )
 
 
@@ -49,14 +50,10 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[tuple[Chat, Reading
     messages = list(rows(records.messages, _Message, "$.messages"))
     if records.count not in (None, len(messages)):
         file.warn(f"'count' says {records.count}, but there are {len(messages)} messages")
-    if options.day:
-        captured = stamps.start_of_day(options.day) + stamps.DAY - _CLOCK_SLACK - 1
-    else:
-        # The times of day are on the capturer's wall clock, so its offset is beside the point.
-        local = re.sub(r"(?<=\d)(?:Z|[+\-]\d\d:\d\d)$", "", records.timestamp)
-        captured = TimeReader(file, options).read(local, "$.timestamp").ms
-    times = _dated([_time_of_day(row.time, place) for place, row in messages], captured)
-    if any(times):
+    times_of_day = [_time_of_day(row.time, place) for place, row in messages]
+    times: list[Time | None] = [None] * len(messages)
+    if any(time is not None for time in times_of_day):
+        times = _dated(times_of_day, _latest_possible(records.timestamp, file, options))
         file.warn("its messages have no dates, so they were counted back from the time of capture")
     chat = Chat(
         wechat_text.PLATFORM,
@@ -67,9 +64,21 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[tuple[Chat, Reading
         known_by_title=True,
     )
     for (_, row), time in zip(messages, times, strict=True):
-        sender = _MY_NAME if row.is_from_me else records.contact
+        sender = wechat_text.MY_NAME if row.is_from_me else records.contact
         kind: Kind = "media" if wechat_text.is_placeholder(row.content) else "text"
         yield chat, Reading(sender, row.content, time, kind, is_me=row.is_from_me)
+
+
+def _latest_possible(captured: str, file: InputFile, options: ReadOptions) -> int:
+    if options.day:
+        return stamps.start_of_day(options.day) + stamps.DAY - 1
+    try:
+        # The times of day are on the capturer's wall clock, so its offset is beside the point.
+        time = TimeReader(file, options).read(_OFFSET.sub("", captured[:80]), "$.timestamp")
+    except InputError:
+        cause = f"'{captured[:40]}' does not say when this was captured; give the day with --date"
+        raise InputError(cause, place="$.timestamp") from None
+    return time.ms + (stamps.DAY - 1 if time.precision == "day" else _CLOCK_SLACK)
 
 
 def _time_of_day(written: str | None, place: str) -> int | None:
@@ -81,10 +90,9 @@ def _time_of_day(written: str | None, place: str) -> int | None:
     return clock(match, f"{place}.time")
 
 
-def _dated(times_of_day: list[int | None], captured: int) -> list[Time | None]:
+def _dated(times_of_day: list[int | None], latest: int) -> list[Time | None]:
     """Gives each time the latest date that keeps it before the one after it."""
     dated: list[Time | None] = []
-    latest = captured + _CLOCK_SLACK
     for time_of_day in reversed(times_of_day):
         if time_of_day is None:
             dated.append(None)

@@ -6,21 +6,23 @@ from typing import Any
 
 from msgspec import Struct
 
-from kith.sources import wechat_text
+from kith.errors import InputError
+from kith.sources import type_names, wechat_text
 from kith.sources.files import InputFile
-from kith.sources.json_rows import convert, first_row, rows
+from kith.sources.json_rows import convert, first_row, is_generic, rows
 from kith.sources.reading import Chat, Member, Parts, Quote, Reading
 from kith.sources.source import ReadOptions, Source
 from kith.sources.times import TimeReader
 from kith.types import Kind
 
 _Id = str | int | None
-_NOTICE_TYPES = ("系统", "撤回")
+_TYPE_CODES: dict[str, Kind] = {"1": "text", "10000": "notice", "10002": "notice"}
 _NOTICE_PREFIXES = ("[系统]", "[系统消息]", "[撤回了一条消息]", "<sysmsg", "<revokemsg")
 _MEDIA_PREFIX = re.compile(r"\[(?:图片|表情|视频|文件|语音|链接|链接/文件|位置|名片|通话|小程序)\]")
 _REPLY_PREFIX = "[引用]"
 _QUOTE_MARK = "\n  ↳ "
-_UNNAMED_CONTACT = "对方"
+_ROW_KEYS = {"local_id", "from_wxid", "from_nickname", "sender_username"}
+_YAML_KEY = re.compile(r"^[ \-]{0,4}(local_id|content|timestamp): ", re.MULTILINE)
 
 
 class _Row(Struct):
@@ -57,10 +59,18 @@ class _History(Struct):
 def _recognises(file: InputFile) -> bool:
     document = file.json_object
     row = first_row(document.get("messages", file.json))
+    if is_generic(row):
+        return False
+    is_message = "content" in row or ("timestamp" in row and "text" not in row)
     return document.keys() >= {"chat", "username", "messages"} or (
-        "content" in row
-        and not row.keys().isdisjoint({"local_id", "from_wxid", "from_nickname", "sender_username"})
+        is_message and not row.keys().isdisjoint(_ROW_KEYS)
     )
+
+
+def _explain(file: InputFile) -> InputError | None:
+    if len(set(_YAML_KEY.findall(file.head))) < 3:
+        return None
+    return InputError("this is wx-cli's YAML; run `wx history` again with --json")
 
 
 def _read(file: InputFile, options: ReadOptions) -> Iterator[tuple[Chat, Reading]]:
@@ -70,17 +80,19 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[tuple[Chat, Reading
         file.warn("wx-cli marked this history as possibly stale, so it may have gaps")
     is_group = _is_group(history, path)
     chat = Chat(wechat_text.PLATFORM, history.username or None, history.chat or "", is_group)
-    if not is_group:
-        chat.members.append(Member(history.chat or _UNNAMED_CONTACT, history.username or None))
+    if is_group is False:
+        name = history.chat or history.username or wechat_text.UNNAMED_CONTACT
+        chat.members.append(Member(name, history.username or None))
     times = TimeReader(file, options)
     listed: set[str] = set()
     for place, row in rows(history.messages, _Row, path):
         kind, text, parts = _content(row)
         quote_id = row.quote.get("id") if isinstance(row.quote, dict) else None
+        written_time = row.timestamp or row.time
         reading = Reading(
-            row.sender or row.from_nickname or "",
+            row.sender or row.from_nickname or _name_in_group(row),
             text,
-            times.read(row.timestamp or row.time, place),
+            times.read(written_time, place) if written_time else None,
             kind,
             id=_first(row.local_id, row.msg_id, row.id),
             sender_id=_first(row.sender_username, row.from_wxid),
@@ -89,38 +101,52 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[tuple[Chat, Reading
         )
         if wechat_text.is_room(reading.sender_id):
             reading.sender, reading.sender_id, reading.kind = "", None, "notice"
-        elif is_group:
+        elif is_group is not False:
             # `sender` may be my private remark for a member; the group knows their nickname.
             names = tuple(filter(None, (row.sender_group_nickname, row.sender_contact_display)))
             if reading.sender_id and reading.sender_id not in listed:
                 listed.add(reading.sender_id)
                 chat.members.append(Member(reading.sender, reading.sender_id, other_names=names))
-        elif reading.sender and reading.sender != history.chat and not reading.sender_id:
+        elif row.sender and row.sender != history.chat and not reading.sender_id:
             reading.is_me = True
-        elif kind != "notice" and not reading.sender_id:
+        elif kind != "notice" and not reading.sender_id and not row.from_nickname:
             reading.sender, reading.sender_id = chat.members[0].name, chat.members[0].id
         yield chat, reading
 
 
-def _is_group(history: _History, path: str) -> bool:
+def _is_group(history: _History, path: str) -> bool | None:
+    """None where the file leaves it open. Then nobody is taken for the owner."""
     if history.is_group is not None or history.chat_type or history.username:
         declared = history.is_group or history.chat_type == "group"
         return declared or wechat_text.is_room(history.username)
-    # A bare array says nothing of its chat. In a private one only the owner has a name.
+    # A bare array says nothing of its chat. In a private one only the owner has a name, but
+    # one name alone may as well be the only member of a group who spoke.
     named: set[str] = set()
+    someone_unnamed = False
     for _, row in rows(history.messages, _Row, path):
         if row.chat_type:
             return row.chat_type == "group"
-        named.add(row.sender or row.from_nickname or "")
-        if row.sender_username or len(named - {""}) > 1:
+        if row.from_wxid or row.from_nickname:
+            return None  # Digest tools name both sides of a private chat.
+        if row.sender:
+            named.add(row.sender)
+        elif _content(row)[0] != "notice":
+            someone_unnamed = True
+        if row.sender_username or len(named) > 1:
             return True
-    return False
+    return False if someone_unnamed else None
+
+
+def _name_in_group(row: _Row) -> str:
+    return row.sender_group_nickname or row.sender_contact_display or ""
 
 
 def _content(row: _Row) -> tuple[Kind, str, Parts | None]:
     content = row.content or ""
-    typed = row.type in ("文本", 1)
-    if row.type in _NOTICE_TYPES or (not typed and content.startswith(_NOTICE_PREFIXES)):
+    type_name = str(row.type or "")
+    declared = _TYPE_CODES.get(type_name) or type_names.kind_of(type_name)
+    typed = declared == "text" and not type_names.is_reply(type_name)
+    if declared == "notice" or (not typed and content.startswith(_NOTICE_PREFIXES)):
         return "notice", content, None
     if typed:
         return "text" if content else "media", content, None
@@ -132,7 +158,7 @@ def _content(row: _Row) -> tuple[Kind, str, Parts | None]:
         return "text" if words else "media", words, Parts(quote=quote) if quoted else None
     if content.startswith("[合并聊天记录]"):
         return "forward", content, None
-    if row.type is None and content and not _MEDIA_PREFIX.match(content):
+    if (declared == "text" or not type_name) and content and not _MEDIA_PREFIX.match(content):
         return "text", content, None
     return "media", content, Parts(attachments=(row.url,)) if row.url else None
 
@@ -147,5 +173,6 @@ SOURCES = [
         description="JSON saved from wx-cli (wx history --json)",
         recognises=_recognises,
         read=_read,
+        explain=_explain,
     )
 ]

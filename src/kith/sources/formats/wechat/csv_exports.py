@@ -98,6 +98,8 @@ class _NewerMemoTrace(_Layout):
     def speaker(self, row: Row) -> Speaker | None:
         if type_names.kind_of(row["类型"]) == "notice":
             return None
+        if _is_wechat_id(row.code("发送人")):
+            return Speaker(_names(row, "备注", "昵称"), row.code("发送人"))
         return Speaker(_names(row, "发送人", "备注", "昵称"))
 
     def fill(self, reading: Reading, row: Row) -> None:
