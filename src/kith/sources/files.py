@@ -34,10 +34,13 @@ class InputFile:
         size: int,
         opener: Callable[[], IO[bytes]],
         find: Callable[[str], "InputFile | None"],
+        neighbours: "list[InputFile]",
     ) -> None:
         #: The path as shown to the user, with forward slashes. A ZIP counts as a folder.
         self.path = label
         self.size = size
+        #: The files of the same import in the same folder, this one included.
+        self.neighbours = neighbours
         #: What the user should know about how the file was read: guesses, skipped rows.
         self.warnings: list[str] = []
         #: Room for what several files of one export need, such as a table of users.
@@ -94,8 +97,8 @@ class InputFile:
         import chardet  # Slow to load, and JSON does without it.
 
         found = chardet.detect(
-            self.head_bytes,
-            max_bytes=_HEAD_BYTES,
+            self._telling_bytes(),
+            max_bytes=2 * _HEAD_BYTES,
             compat_names=False,
             include_encodings=_ENCODINGS,
             no_match_encoding="utf-8",
@@ -156,7 +159,7 @@ class InputFile:
         decode = msgspec.json.Decoder(shape, strict=False).decode
         for number, line in self.lines():
             try:
-                record = decode(line)
+                record = decode(json_document.without_half_characters(line))
             except msgspec.DecodeError as error:
                 if line.lstrip()[:1] in ("", "#"):
                     continue
@@ -199,6 +202,17 @@ class InputFile:
             self.__dict__.pop(view, None)
         if self._scratch:
             self._scratch.close()
+
+    def _telling_bytes(self) -> bytes:
+        """The first lines that are not plain ASCII, which fits every encoding and drowns them."""
+        if b"\0" in self.head_bytes:
+            return self.head_bytes  # UTF-16, or no text at all.
+        with self.open() as stream:
+            # To the end of a line, so that no character is cut in two.
+            while stretch := stream.read(_HEAD_BYTES) + stream.readline(_HEAD_BYTES):
+                if not stretch.isascii():
+                    return b"".join(line for line in io.BytesIO(stretch) if not line.isascii())
+        return self.head_bytes
 
     def _has_second_line(self) -> bool:
         filled = (line for _, line in self.lines() if line.strip())

@@ -1,6 +1,7 @@
 """Parses a JSON document of any size in flat memory, by keeping its long arrays on disk."""
 
 import pickle
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import IO, Any
@@ -14,6 +15,9 @@ _CHUNK_CHARS = 64 * 1024
 # A value weighs its characters plus this much for the Python object around them.
 _VALUE_WEIGHT = 50
 _BLOCK_WEIGHT = 100_000
+_HALF_CHARACTER = re.compile(
+    r"(?P<sound>\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f][\da-f]{2}", re.IGNORECASE
+)
 
 
 @dataclass(slots=True)
@@ -129,16 +133,24 @@ def parse(text: IO[str], scratch: IO[bytes]) -> Any:
     builder = _Builder(scratch)
     events = ijson.sendable_list()
     parser = ijson.basic_parse_coro(events)
-    silent_chars = 0
+    silent_chars, held_back = 0, ""
     try:
-        while chunk := text.read(_CHUNK_CHARS):
-            parser.send(chunk.encode())
+        # The parser starts a long value afresh with each chunk, so the chunks grow with it.
+        while chunk := text.read(max(_CHUNK_CHARS, silent_chars // 2)):
+            # No escape runs on past a quotation mark or a comma.
+            pending = held_back + chunk
+            cut = max(pending.rfind('"'), pending.rfind(",")) + 1
+            held_back = pending[cut:]
+            if cut:
+                parser.send(without_half_characters(pending[:cut]).encode())
             silent_chars = 0 if events else silent_chars + len(chunk)
             if silent_chars > limits.LINE_CHARS:
                 cause = f"a value is longer than the limit of {limits.LINE_CHARS:,} characters"
                 raise InputError(cause, place=builder.path)
             builder.take(events)
             events.clear()
+        if held_back:
+            parser.send(held_back.encode())
         parser.close()
     except (ijson.JSONError, ValueError, ArithmeticError) as error:
         if isinstance(error, UnicodeDecodeError) and error.encoding != "utf-8":
@@ -148,6 +160,13 @@ def parse(text: IO[str], scratch: IO[bytes]) -> Any:
         raise InputError(cause, place=builder.path) from None
     builder.take(events)
     return builder.document
+
+
+def without_half_characters(json_text: str) -> str:
+    """JavaScript leaves half of an emoji behind where it shortens a text."""
+    if "\\ud" not in json_text and "\\uD" not in json_text:
+        return json_text
+    return _HALF_CHARACTER.sub(lambda escape: escape["sound"] or "\ufffd", json_text)
 
 
 def _first_line(error: Exception) -> str:

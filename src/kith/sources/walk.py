@@ -45,6 +45,7 @@ def files_of(source: Path | bytes) -> Iterator[list[InputFile]]:
 class _Tree:
     def __init__(self, archives: ExitStack) -> None:
         self.files: dict[str, InputFile] = {}
+        self._folders: dict[str, list[InputFile]] = {}
         self._archives = archives
 
     def add_folder(self, folder: Path) -> None:
@@ -71,7 +72,9 @@ class _Tree:
         while label in self.files:
             label += "~"
         if not self._add_archive(label, size, opener, depth):
-            self.files[label] = InputFile(label, size, opener, self.files.get)
+            folder = self._folders.setdefault(posixpath.dirname(label), [])
+            self.files[label] = InputFile(label, size, opener, self.files.get, folder)
+            folder.append(self.files[label])
 
     def _add_archive(self, label: str, size: int, opener: Opener, depth: int) -> bool:
         if wordless.by_name(label) or (depth and not label.lower().endswith(".zip")):

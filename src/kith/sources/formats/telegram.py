@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import UNSET, Struct, UnsetType, field
 
 from kith.sources.files import InputFile
-from kith.sources.json_rows import convert, first_row, rows
+from kith.sources.json_rows import convert, first_row, is_generic, rows
 from kith.sources.reading import Chat, Member, Parts, Reading
 from kith.sources.source import ReadOptions, Source
 from kith.sources.times import TimeReader
@@ -92,6 +92,8 @@ def _recognises(file: InputFile) -> bool:
 
 def _is_chat(candidate: dict[str, Any]) -> bool:
     row = first_row(candidate.get("messages"))
+    if is_generic(row):
+        return False
     return "messages" in candidate and (
         str(candidate.get("type")) in _ID_PREFIXES
         or (

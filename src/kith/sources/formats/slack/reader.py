@@ -10,7 +10,7 @@ from kith.errors import InputError
 from kith.sources.files import InputFile
 from kith.sources.formats.slack import markup
 from kith.sources.formats.slack.workspace import Profile, User, Workspace, workspace_of
-from kith.sources.json_rows import first_row, rows
+from kith.sources.json_rows import first_row, is_generic, rows
 from kith.sources.reading import Chat, Parts, Quote, Reading
 from kith.sources.source import ReadOptions
 from kith.sources.times import TimeReader
@@ -61,6 +61,8 @@ class _Author(Struct, gc=False):
 
 def recognises(file: InputFile) -> bool:
     row = first_row(file.json)
+    if is_generic(row):
+        return False
     if row.get("type") == "message" and row.keys() >= {"user", "text"}:
         # A day of an export is Slack's even without 'ts', so that the fault is reported.
         return "ts" in row or file.relative("../channels.json") is not None
