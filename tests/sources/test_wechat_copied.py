@@ -101,3 +101,13 @@ def test_prose_and_notes_do_not_pass_for_a_chat(tmp_path, text):
 def test_impossible_time_is_reported_by_its_line(tmp_path):
     with pytest.raises(InputError, match="line 1: 25:00 is not a time"):
         pasted(tmp_path, "{name} 2025/03/14 25:0{n}")
+
+
+def test_a_paste_too_short_to_tell_is_read_once_the_format_is_named(kith):
+    paste = "林青:\n在吗\n\n阿远:\n在\n".encode()
+
+    with pytest.raises(InputError, match="kith import wechat"):
+        kith.imports.add(paste, me="林青")
+    kith.imports.add(paste, me="林青", format="wechat")
+
+    assert [(m.sender, m.text) for m in kith.messages.list()] == [("林青", "在吗"), ("阿远", "在")]

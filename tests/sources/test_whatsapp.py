@@ -161,3 +161,43 @@ def test_an_impossible_date_names_its_line(tmp_path):
 
 def test_a_log_file_is_not_a_chat(tmp_path):
     assert not read(write(tmp_path, "a.log", "2025-03-14 21:05:09 - server started\n" * 3)).formats
+
+
+def test_a_log_with_levels_where_names_would_be_is_not_a_chat(tmp_path):
+    log = "[2025-03-14 21:05:09] INFO: started\n[2025-03-14 21:05:10] app.ERROR: stopped\n"
+
+    assert not read(write(tmp_path, "a.log", log)).formats
+
+
+def test_a_korean_year_of_two_figures_comes_first(tmp_path):
+    result = read(write(tmp_path, "a.txt", "25. 3. 14. 오후 9:05 - 민지: 안녕\n"))
+
+    assert result.texts == [["민지", "2025-03-14T21:05", "안녕"]]
+
+
+def test_an_ios_edit_suffix_is_known_by_its_mark_in_any_language(tmp_path):
+    reading = only(tmp_path, "szia \u200e<Az üzenet szerkesztve>", "[14/03/2025, 21:05:09] ")
+
+    assert (reading.text, reading.edited) == ("szia", 1)
+
+
+@pytest.mark.parametrize(
+    ("export", "line", "document"),
+    [
+        ("_chat.txt", "\u200e[14/03/2025, 21:05:09] Teo: \u200e<attached: {}>", "00000003-a.txt"),
+        ("_chat.txt", "[14/03/2025, 21:05:09] Teo: <attached: {}>", "00000003-WhatsApp Chat.txt"),
+        ("WhatsApp Chat with Teo.txt", "14/03/2025, 21:05 - Teo: {} (file attached)", "a b.txt"),
+    ],
+)
+def test_a_chat_that_was_sent_as_a_document_is_not_imported(tmp_path, export, line, document):
+    write(tmp_path, export, line.format(document))
+    write(tmp_path, document, "13/03/2025, 08:00 - Ida: a stranger's words\n")
+    write(tmp_path, "renamed.txt", "15/03/2025, 08:00 - Nora: another export\n")
+
+    assert [reading.sender for reading in read(tmp_path).readings] == ["Teo", "Nora"]
+
+
+def test_a_first_message_that_lost_its_header_is_not_dropped_in_silence(tmp_path):
+    result = read(write(tmp_path, "a.txt", "21:04 - Teo: cut\n14/03/2025, 21:05 - Nora: whole\n"))
+
+    assert result.warnings == ["line 1 is above the first message, and was left out"]

@@ -27,7 +27,10 @@ def source_of(file: InputFile, sources: tuple[Source, ...], *, alone: bool) -> S
     """The source that recognises `file`. One that came `alone` is opened whatever its name."""
     if not alone and wordless.by_name(file.name):
         return None
-    return next((source for source in sources if source.recognises(file)), None)
+    found = next((source for source in sources if source.recognises(file)), None)
+    if found and any(source.is_attachment(file) for source in registry.all_sources()):
+        return None
+    return found
 
 
 def choose(
@@ -37,10 +40,15 @@ def choose(
     if options.columns and (alone or file.name.lower().endswith(_TABLE_SUFFIXES)):
         return sources_for("spreadsheet")[0]
     source = source_of(file, sources, alone=alone)
-    for other in sources if alone and source is None else ():
+    if source or not alone:
+        return source
+    is_named = len({other.name for other in sources}) == 1
+    for other in sources:
+        if is_named and other.accepts_if_named(file):
+            return other
         if fault := other.explain(file):
             raise fault
-    return source
+    return None
 
 
 def supported() -> str:

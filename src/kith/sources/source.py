@@ -37,3 +37,7 @@ class Source:
     priority: int = 0
     #: For a lone file that nothing recognised: why, if it looks meant for this format.
     explain: Callable[[InputFile], InputError | None] = lambda file: None
+    #: A looser `recognises`, for a lone file whose format the user named.
+    accepts_if_named: Callable[[InputFile], bool] = lambda file: False
+    #: Whether a file was sent in a chat of this format, and so is no export, whatever it holds.
+    is_attachment: Callable[[InputFile], bool] = lambda file: False

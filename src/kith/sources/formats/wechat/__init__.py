@@ -30,5 +30,7 @@ SOURCES = [
         recognises=copied.recognises,
         read=copied.read,
         priority=-7,
+        explain=copied.explain,
+        accepts_if_named=copied.accepts_if_named,
     ),
 ]

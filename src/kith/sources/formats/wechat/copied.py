@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from kith.errors import InputError
 from kith.sources import wechat_text
 from kith.sources.files import InputFile
 from kith.sources.formats.wechat import content, transcript
@@ -71,8 +72,21 @@ def recognises(file: InputFile) -> bool:
     return _layout(file) is not None
 
 
+def accepts_if_named(file: InputFile) -> bool:
+    return _layout(file, vouched_for=True) is not None
+
+
+def explain(file: InputFile) -> InputError | None:
+    if not accepts_if_named(file):
+        return None
+    return InputError(
+        "this could be notes or a few messages copied from WeChat; "
+        "if it is messages, name the format: kith import wechat PATH"
+    )
+
+
 def read(file: InputFile, options: ReadOptions) -> Iterator[tuple[Chat, Reading]]:
-    layout = _layout(file)
+    layout = _layout(file) or _layout(file, vouched_for=True)
     if layout is None:
         return
 
@@ -93,7 +107,7 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[tuple[Chat, Reading]
         yield chat, reading
 
 
-def _layout(file: InputFile) -> _Layout | None:
+def _layout(file: InputFile, *, vouched_for: bool = False) -> _Layout | None:
     lines = transcript.opening(file)
     for header in (_NAME_ABOVE_TIME, _NAME_THEN_TIME, *_NAME_ONLY):
         # The first header is near the top, which spares most files the full look.
@@ -115,7 +129,7 @@ def _layout(file: InputFile) -> _Layout | None:
         if (
             title_lines <= (_TITLE_LINES if dated and repeated else 0)
             and name_of(found[0]) in names
-            and _is_a_chat(list(layout.messages(lines)), dated=dated)
+            and (vouched_for or _is_a_chat(list(layout.messages(lines)), dated=dated))
         ):
             return layout
     return None

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from kith.sources.blocks import blocks, joined
+from kith.sources.blocks import Block, blocks, joined
 from kith.sources.files import InputFile
 from kith.sources.formats.whatsapp import wording
 from kith.sources.reading import Chat, Member, Reading
@@ -26,6 +26,10 @@ _CLOCK_FIRST = _OPENING + _CLOCK + _BETWEEN + _DATE + _END
 # People put a title or a note above what they saved.
 _PREAMBLE_LINES = 8
 _LONGEST_NAME = 80
+_NAME = re.compile(f"([^:：]{{1,{_LONGEST_NAME}}})[:：]")
+_LOG_LEVEL = re.compile(r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|CRITICAL|FATAL)\b")
+# Korean and Japanese put the year first even where it has only two figures.
+_YEAR_FIRST_PERIODS = ("오전", "오후", "午前", "午後")
 _QUOTE_MARKS = re.compile('["“”„«»「」]')
 
 
@@ -36,6 +40,7 @@ class _Layout:
     pattern: re.Pattern[str]
     shape: tuple[object, ...]
     is_ios: bool
+    year_first: bool
 
     def header(self, line: str) -> re.Match[str] | None:
         match = self.pattern.match(line)
@@ -57,7 +62,9 @@ def _layout(file: InputFile) -> _Layout | None:
     opening = [line for line in file.head.split("\n", 100)[:100] if line.strip()]
     for line in opening[:_PREAMBLE_LINES]:
         if match := re.match(_DATE_FIRST, line) or re.match(_CLOCK_FIRST, line):
-            return _Layout(match.re, _shape(match), is_ios=match["end"].strip() in ("]", ":"))
+            is_ios = match["end"].strip() in ("]", ":")
+            year_first = match["period_before"] in _YEAR_FIRST_PERIODS and len(match["date_c"]) < 4
+            return _Layout(match.re, _shape(match), is_ios, year_first)
     return None
 
 
@@ -65,10 +72,11 @@ def recognises(file: InputFile) -> bool:
     layout = _layout(file)
     if layout is None:
         return False
-    # A log file has dates too, but no "Name:" after them.
+    # A log file has dates too, but after them no "Name:", or a level in its place.
     headers = [match for line in file.head.split("\n") if (match := layout.header(line))]
-    named = sum(bool(re.match("[^:：]{1,80}[:：]", h.string[h.end() :])) for h in headers)
-    return named * 5 >= len(headers)
+    names = [name[1] for h in headers if (name := _NAME.match(h.string, h.end()))]
+    levels = sum(_LOG_LEVEL.search(name) is not None for name in names)
+    return len(names) * 5 >= len(headers) and levels * 5 < len(names) * 4
 
 
 def read(file: InputFile, options: ReadOptions) -> Iterator[tuple[Chat, Reading]]:
@@ -76,29 +84,47 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[tuple[Chat, Reading]
     if layout is None:
         return
     dates, colon, names = _survey(file, layout)
+    if layout.year_first:
+        options = replace(options, date_order=options.date_order or "ymd")
     times = TimeReader(file, options, lambda: dates)
     chat = Chat("whatsapp", title=wording.title_in(file.path), address_book_names=True)
     speakers: set[str] = set()
     for index, block in enumerate(blocks(file.lines(), layout.header)):
-        header = block.header
-        sender, first_line = _split(header.string[header.end() :], colon, names)
-        body = joined([first_line, *block.body])
-        reading = Reading(sender, body, times.wall_clock(header, block.place))
-        if not sender:
-            reading.kind = "notice"
-        elif layout.is_ios:
-            wording.read_ios_body(reading, marked_line=wording.MARK in header["marks"])
-        else:
-            wording.read_android_body(reading)
+        reading = _untimed_reading(block, layout, colon, names)
+        reading.time = times.wall_clock(block.header, block.place)
         if reading.kind != "notice":
-            speakers.add(sender)
+            speakers.add(reading.sender)
         elif wording.is_about_group(reading.text):
             chat.is_group = True
-        if reading.kind == "notice" and index == 0 and wording.is_encryption_notice(body):
-            chat.title = sender or chat.title  # iOS sends it in the name of the chat.
+        if reading.kind == "notice" and index == 0 and wording.is_encryption_notice(reading.text):
+            chat.title = reading.sender or chat.title  # iOS sends it in the name of the chat.
         yield chat, reading
     if len(speakers) == 1 and chat.title and not chat.is_group:
         chat.members.append(Member(chat.title))
+
+
+def attached_names(file: InputFile) -> Iterator[str]:
+    """The names of the files that were sent in the chat."""
+    if layout := _layout(file):
+        _, colon, names = _survey(file, layout)
+        for block in blocks(file.lines(), layout.header):
+            if parts := _untimed_reading(block, layout, colon, names).parts:
+                yield from (name.strip(DIRECTION_MARKS) for name in parts.attachments)
+
+
+def _untimed_reading(
+    block: Block[re.Match[str]], layout: _Layout, colon: str, names: set[str]
+) -> Reading:
+    header = block.header
+    sender, first_line = _split(header.string[header.end() :], colon, names)
+    reading = Reading(sender, joined([first_line, *block.body]), None)
+    if not sender:
+        reading.kind = "notice"
+    elif layout.is_ios:
+        wording.read_ios_body(reading, marked_line=wording.MARK in header["marks"])
+    else:
+        wording.read_android_body(reading)
+    return reading
 
 
 def _survey(file: InputFile, layout: _Layout) -> tuple[list[str], str, set[str]]:
@@ -110,6 +136,8 @@ def _survey(file: InputFile, layout: _Layout) -> tuple[list[str], str, set[str]]
     for number, line in file.lines():
         match = layout.pattern.match(line)
         if match is None:
+            if not dates and line.strip():
+                file.warn(f"line {number} is above the first message, and was left out")
             continue
         if _shape(match) != layout.shape:
             strangers.append(number)

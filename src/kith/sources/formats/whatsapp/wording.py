@@ -61,12 +61,12 @@ def read_android_body(reading: Reading) -> None:
 
 def read_ios_body(reading: Reading, *, marked_line: bool) -> None:
     """The same for iOS, which puts a mark before whatever it wrote itself."""
-    _cut_edit_suffix(reading)
+    _cut_edit_suffix(reading, trust_mark=not marked_line)
     body = reading.text
     if not body.startswith(MARK) and not (marked_line and MARK in body):
         # Old versions, and editors that drop the marks, leave only the wording.
-        if _IOS_FILE.fullmatch(body) and _ATTACHED_WORDS.search(body.partition(":")[0]):
-            reading.kind = "media"
+        if (file := _IOS_FILE.fullmatch(body)) and _ATTACHED_WORDS.search(body.partition(":")[0]):
+            reading.kind, reading.parts = "media", Parts(attachments=(file["file"],))
         else:
             read_android_body(reading)
         return
@@ -105,12 +105,16 @@ def title_in(path: str) -> str:
     return ""
 
 
-def _cut_edit_suffix(reading: Reading) -> None:
+def _cut_edit_suffix(reading: Reading, *, trust_mark: bool = False) -> None:
+    """With `trust_mark`, the mark before the suffix tells it in any language."""
     if not reading.text.endswith(">"):
         return
     tail_start = max(0, len(reading.text) - _LONGEST_PHRASE)
     suffix = _SUFFIX.search(reading.text, tail_start)
-    if suffix and suffix.start() and _EDITED_WORDS.search(suffix["phrase"]):
+    if suffix is None or suffix.start() == 0:
+        return
+    is_marked = trust_mark and MARK in suffix[0] and not _IOS_FILE.search(suffix[0])
+    if is_marked or _EDITED_WORDS.search(suffix["phrase"]):
         reading.text = reading.text[: suffix.start()]
         reading.edited = 1
 
