@@ -126,3 +126,8 @@ def test_page_cut_short_is_refused(tmp_path):
     html = page(block("ravi.p", "a") + "<div><h4>tess_o</h4><b>TEXT</b><p>half")
     with pytest.raises(InputError, match="message 2: the time is missing"):
         read(write(tmp_path, "a.html", html))
+
+
+def test_a_comment_inside_a_block_is_passed_over(tmp_path):
+    html = page(block("ravi.p", "a").replace("<b>", "<!-- saved --><b>"))
+    assert said(read(write(tmp_path, "subpage_ravi.p.html", html))) == [("ravi.p", "a")]

@@ -158,6 +158,8 @@ def _block_of(sender: "LexborNode", shared_parents: set[int]) -> list["LexborNod
 
 
 def _is_type_label(node: "LexborNode") -> bool:
+    if not node.is_element_node:
+        return False
     is_bold = node.tag in ("span", "b", "strong") or "bold" in (node.attrs.get("style") or "")
     is_leaf = next(node.iter(), None) is None
     return is_bold and is_leaf and node.tag != "h4" and bool(_TYPE_LABEL.fullmatch(_words(node)))
