@@ -12,7 +12,10 @@ import platformdirs
 
 from kith.errors import InvalidArgumentError, StoreError
 
+STORE = "kith.sqlite3"
+PERSONAMCP_STORE = "persona.sqlite3"
 _FILE_NAME = "config.json"
+_BESIDE_PERSONAMCP = "kith"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -24,6 +27,11 @@ class Settings:
     platform_aliases: dict[str, tuple[str, ...]] = field(default_factory=dict)
     #: An IANA name. Empty means the computer's own zone.
     timezone: str = ""
+    #: For semantic search, as PersonaMCP names them.
+    embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    model_revision: str | None = None
+    #: The fewest texts of the user's for which a person or a context gets a profile of its own.
+    min_profile_messages: int = 20
     #: Hide phone, ID and card numbers and keys from agents and models.
     mask: bool = False
     #: Messages older than this many days are erased. None keeps them all.
@@ -36,7 +44,30 @@ class Settings:
 
 def find_home(home: str | os.PathLike[str] | None) -> Path:
     chosen = home or os.environ.get("KITH_HOME") or platformdirs.user_data_dir("kith", False)
-    return Path(chosen).expanduser().absolute()
+    path = Path(chosen).expanduser().absolute()
+    # PersonaMCP's files have the same names as some of Kith's, and must stay as they are.
+    is_personamcps = (path / PERSONAMCP_STORE).exists() and not (path / STORE).exists()
+    return path / _BESIDE_PERSONAMCP if is_personamcps else path
+
+
+def default_personamcp_home() -> Path:
+    return Path(
+        os.environ.get("PERSONAMCP_HOME") or platformdirs.user_data_dir("personamcp", False)
+    )
+
+
+def personamcp_store(home: Path) -> Path | None:
+    """The database of PersonaMCP's that this home was made beside."""
+    path = home.parent / PERSONAMCP_STORE
+    return path if home.name == _BESIDE_PERSONAMCP and path.exists() else None
+
+
+def exists(home: Path) -> bool:
+    return (home / _FILE_NAME).exists()
+
+
+def carry_over(personamcp_home: Path, home: Path) -> None:
+    write_whole(home / _FILE_NAME, _encoded(_stored(personamcp_home), load(personamcp_home)))
 
 
 def make_home(home: Path) -> None:
@@ -54,17 +85,25 @@ def load(home: Path) -> Settings:
 
 
 def save(home: Path, settings: Settings) -> None:
-    """Replaces the file in one step, and keeps the keys that this release does not know."""
-    make_home(home)
-    content = msgspec.json.encode(_stored(home) | msgspec.to_builtins(settings))
+    """Keeps the keys that this release does not know."""
+    write_whole(home / _FILE_NAME, _encoded(_stored(home), settings))
+
+
+def _encoded(stored: dict[str, object], settings: Settings) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(stored | msgspec.to_builtins(settings))) + b"\n"
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replaces a file of the home in one step. Only its owner can read it."""
+    make_home(path.parent)
     try:
-        with tempfile.NamedTemporaryFile(dir=home, suffix=".tmp", delete=False) as scratch:
-            scratch.write(msgspec.json.format(content) + b"\n")
+        with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".tmp", delete=False) as scratch:
+            scratch.write(content)
             scratch.flush()
             os.fsync(scratch.fileno())
-        Path(scratch.name).replace(home / _FILE_NAME)
+        Path(scratch.name).replace(path)
     except OSError as error:
-        raise StoreError(f"cannot write {home / _FILE_NAME}: {error.strerror}") from None
+        raise StoreError(f"cannot write {path}: {error.strerror}") from None
 
 
 def zone(name: str) -> ZoneInfo:

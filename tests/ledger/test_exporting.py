@@ -14,7 +14,7 @@ from tests.support import said
 def everything(kith):
     """All that a home shows, less the ids that each home makes for itself."""
     conversations = {
-        c.id: replace(c, id="", participants=sorted(c.participants))
+        c.id: replace(c, id="", first_title="", participants=sorted(c.participants))
         for c in kith.conversations.list()
     }
     messages = list(kith.messages.list())

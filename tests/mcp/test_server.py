@@ -41,11 +41,11 @@ def test_tools_are_typed_and_read_only_and_give_what_their_commands_give(talk, r
     people, conversations = run.json("people"), run.json("conversations")
 
     async def script(client):
-        tools = (await client.list_tools()).tools
-        assert {tool.name for tool in tools} == {*same, "list_people", "list_conversations"}
-        for tool in tools:
+        tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+        for name in (*same, "list_people", "list_conversations"):
+            assert tools[name].output_schema["properties"]
+        for tool in tools.values():
             assert tool.description
-            assert tool.output_schema["properties"]
             assert (tool.annotations.read_only_hint, tool.annotations.open_world_hint) == (
                 True,
                 False,

@@ -4,7 +4,7 @@ import sys
 import apsw
 import pytest
 
-from kith import Kith
+from kith import Kith, config
 from kith.errors import BusyError, StoreError
 from kith.store import database
 from kith.text import tokens
@@ -51,7 +51,7 @@ def test_a_reader_does_not_wait_for_a_writer_and_a_second_writer_is_told(kith, f
 def test_a_newer_format_is_refused(kith):
     kith.init()
     kith.close()
-    db = apsw.Connection(str(kith.home / database.FILE_NAME))
+    db = apsw.Connection(str(kith.home / config.STORE))
     db.pragma("user_version", 2)
     db.close()
 
@@ -60,7 +60,7 @@ def test_a_newer_format_is_refused(kith):
 
 
 def test_a_file_that_is_no_store_is_reported(kith):
-    (kith.home / database.FILE_NAME).write_bytes(b"not a database" * 100)
+    (kith.home / config.STORE).write_bytes(b"not a database" * 100)
 
     with pytest.raises(StoreError, match="damaged"):
         kith.stats()

@@ -6,7 +6,8 @@ from typing import Any
 
 import msgspec
 
-from kith.api._home import Snapshot, checked_query
+from kith.api._arguments import checked_query
+from kith.api._snapshot import Snapshot
 from kith.errors import InvalidArgumentError
 from kith.ledger import ids, scopes, views
 from kith.ledger.directory import PersonEntry

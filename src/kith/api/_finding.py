@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from kith.api._home import Snapshot, checked_limit, checked_query
+from kith.api._arguments import checked_limit, checked_query
+from kith.api._snapshot import Snapshot
 from kith.recall import ranking
 from kith.recall import search as exact
 from kith.store import messages

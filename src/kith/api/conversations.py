@@ -3,9 +3,12 @@
 from dataclasses import replace
 
 from kith.api._home import Home
+from kith.errors import InvalidArgumentError
 from kith.ledger import lookup, rulings
 from kith.text.names import has_part, name_key
 from kith.types import Conversation
+
+_LONGEST_CONTEXT = 80
 
 
 class Conversations:
@@ -23,6 +26,16 @@ class Conversations:
             entry = lookup.conversation(now.directory, conversation)
             rulings.about_conversation(now.db, self._home.now(), "private", private, entry)
         return replace(now.views.conversation(entry), private=private)
+
+    def set_context(self, conversation: str, context: str) -> Conversation:
+        """Labels the kind of talk, such as "business", so that its style is measured apart."""
+        context = context.strip()
+        if not 0 < len(context) <= _LONGEST_CONTEXT:
+            raise InvalidArgumentError(f"a context has 1 to {_LONGEST_CONTEXT} characters")
+        with self._home.writing() as now:
+            entry = lookup.conversation(now.directory, conversation)
+            rulings.about_conversation(now.db, self._home.now(), "context", context, entry)
+        return replace(now.views.conversation(entry), context=context)
 
     def list(self, *, name: str | None = None) -> list[Conversation]:
         """By title. `name` is a part of the title."""

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TypeAlias
 
 from kith import config
-from kith.api._home import Home, Snapshot
+from kith.api._home import Home
+from kith.api._snapshot import Snapshot
 from kith.api.messages import find_message
 from kith.errors import DeclinedError, InvalidArgumentError, NotFoundError
 from kith.ledger import erasing, ids, lookup, mentions
@@ -125,12 +126,13 @@ class Erase:
         titles = tuple(conversation.title for conversation in target.conversations)
         if confirm and not confirm(ErasePlan(messages=target.message_count, conversations=titles)):
             raise DeclinedError("not confirmed, so nothing was erased; --yes does not ask")
-        with self._home.writing() as now:
+        with self._home.erasing() as now:
             target = choose(now)
             outcome = erasing.erase(now.db, now.directory, target, self._home.now())
             finish(now)
             files.forget(now.db, [path for path in files.paths(now.db) if not Path(path).exists()])
             unreached = files.paths(now.db)
+            unreached += map(str, filter(None, [config.personamcp_store(self._home.path)]))
             before = {key for key, one in now.directory.people.items() if not one.is_me}
         done = self._home.database.scrub()
         with self._home.reading() as now:

@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Literal
 
-from kith.api._home import Home, Snapshot
+from kith.api._home import Home
+from kith.api._snapshot import Snapshot
 from kith.errors import InvalidArgumentError, KithError
 from kith.ledger import exporting, ids, scopes
 from kith.ledger.exporting import Extract

@@ -10,7 +10,8 @@ from typing import TypeAlias, TypedDict, Unpack
 
 from kith import config
 from kith.api import _preview
-from kith.api._home import Home, as_day
+from kith.api._arguments import as_day
+from kith.api._home import Home
 from kith.errors import (
     AmbiguousNameError,
     BusyError,
@@ -28,6 +29,7 @@ from kith.sources import registry
 from kith.sources.source import ReadOptions
 from kith.sources.watching import Watcher
 from kith.store import imports
+from kith.store.database import Transaction
 from kith.text import zones
 from kith.text.stamps import DateOrder
 from kith.types import Arrival, Format, Import, ImportPreview, ImportResult, Progress, UndoResult
@@ -45,6 +47,8 @@ class ImportOptions(TypedDict, total=False):
     observer: bool
     #: The chats are with an AI assistant.
     assistant: bool
+    #: For WhatsApp, whose files have none: makes every chat the conversation with this id.
+    conversation_id: str | None
     #: The zone of times that name none, if not the configured one.
     timezone: str | None
     date_order: DateOrder | None
@@ -87,6 +91,8 @@ class Imports:
                         observer=observer or withholding.withheld > 0,
                         progress=options.get("progress", _unwatched),
                     )
+                repeated = not admitted.counts.added and _is_repeat(db, import_id)
+        self._home.refresh_files()
         warnings = [*read.warnings, *admitted.warnings]
         if withholding.withheld:
             warnings.append(
@@ -102,6 +108,7 @@ class Imports:
             withheld=withholding.withheld,
             conversations=len(admitted.conversations),
             files_read=read.files_read,
+            duplicate_files=int(repeated),
             owner_messages_matched=admitted.my_messages,
             warnings=tuple(warnings),
         )
@@ -144,6 +151,7 @@ class Imports:
         wanted = self._known(import_id)
         with self._home.database.writing() as db:
             undone = undo.undo(db, wanted)
+        self._home.refresh_files()
         public_id = ids.public("import", wanted)
         return UndoResult(import_id=public_id, removed=undone.removed, kept=undone.kept)
 
@@ -194,7 +202,17 @@ class Imports:
             )
             for piece in spool.pieces:
                 piece.chat.with_assistant |= options.get("assistant", False)
+                if piece.format == "whatsapp":
+                    piece.chat.id = options.get("conversation_id")
             yield spool, read
+
+
+def _is_repeat(db: Transaction, import_id: int | None) -> bool:
+    fingerprints = {
+        one.id: ([Path(path).name for path in one.paths], one.added + one.duplicates)
+        for one in imports.newest_first(db)
+    }
+    return fingerprints.pop(import_id or 0, None) in fingerprints.values()
 
 
 def _unwatched(progress: Progress) -> None:

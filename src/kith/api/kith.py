@@ -1,14 +1,14 @@
 """`Kith`: one home's memory."""
 
 import os
-from collections import Counter
 from collections.abc import Callable
 from datetime import UTC, date, datetime
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from kith import config
-from kith.api import _brief, _finding
+from kith.api import _brief, _finding, _stats
 from kith.api._home import Home
 from kith.api.conversations import Conversations
 from kith.api.erase import Erase
@@ -17,14 +17,18 @@ from kith.api.imports import Imports
 from kith.api.messages import Messages
 from kith.api.people import People
 from kith.api.settings import Config
-from kith.ledger import lookup, views
+from kith.ledger import lookup
 from kith.types import Author, Brief, RecallResult, SearchResult, Stats
+
+if TYPE_CHECKING:
+    from kith.api.style import Style
 
 
 class Kith:
     """Opens the home `home`, else `$KITH_HOME`, else the user's data folder.
 
     Nothing is created until something is written. One instance may serve many threads.
+    A home of PersonaMCP's is brought over into its subfolder `kith` when it is first opened.
     With `for_agent`, it shows only what the user lets agents and models see.
     """
 
@@ -43,6 +47,17 @@ class Kith:
         self.people = People(self._home)
         self.erase = Erase(self._home)
         self.exports = Exports(self._home)
+        old_store = config.personamcp_store(self.home)
+        if old_store and not config.exists(self.home):
+            from kith.api import _moving_in
+
+            _moving_in.from_personamcp(self._home, old_store)
+
+    @cached_property
+    def style(self) -> "Style":
+        from kith.api.style import Style
+
+        return Style(self._home)
 
     @property
     def home(self) -> Path:
@@ -109,20 +124,7 @@ class Kith:
 
     def stats(self) -> Stats:
         with self._home.reading() as now:
-            senders = now.directory.senders.values()
-            platforms: Counter[str] = Counter()
-            for sender in senders:
-                platforms[sender.conversation.platform] += sender.row.messages
-            first, last = views.written_span(senders)
-            return Stats(
-                messages=platforms.total(),
-                conversations=len(now.directory.conversations),
-                people=sum(not person.is_me for person in now.directory.people.values()),
-                user_messages=sum(sender.row.texts for sender in senders if sender.is_me),
-                platforms=dict(platforms.most_common()),
-                first_message_at=views.timestamp(first),
-                last_message_at=views.timestamp(last),
-            )
+            return _stats.of(now, self.home)
 
     def close(self) -> None:
         self._home.database.close()

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from datetime import date
 
-from kith.api._home import Home, Snapshot
+from kith.api._home import Home
+from kith.api._snapshot import Snapshot
 from kith.errors import InvalidArgumentError, NotFoundError
 from kith.ledger import ids, scopes
 from kith.store import messages

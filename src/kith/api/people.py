@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from kith.api._home import Home, Snapshot
+from kith.api._home import Home
+from kith.api._snapshot import Snapshot
 from kith.errors import InvalidArgumentError, NotFoundError
 from kith.ledger import ids, lookup, rulings, suggestions
 from kith.ledger.directory import PersonEntry

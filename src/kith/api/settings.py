@@ -54,6 +54,8 @@ class Config:
                 settings = replace(self.get(), timezone=value)
             case "mask" if typed in _YES + _NO:
                 settings = replace(self.get(), mask=typed in _YES)
+            case "min_profile_messages" if re.fullmatch("[1-9][0-9]{0,8}", typed):
+                settings = replace(self.get(), min_profile_messages=int(typed))
             case "retention_days" if typed in _NO:
                 settings = replace(self.get(), retention_days=None)
             case "retention_days" if re.fullmatch("[1-9][0-9]{0,4}", typed):
@@ -62,9 +64,10 @@ class Config:
             case _:
                 raise InvalidArgumentError(
                     f"cannot set '{key}' to '{value}'. Settings: name NAME, timezone ZONE, "
-                    "mask on|off, retention_days DAYS|off"
+                    "mask on|off, retention_days DAYS|off, min_profile_messages N"
                 )
         config.save(self._home.path, settings)
+        self._home.refresh_files()
         return settings
 
     def _change_identity(

@@ -8,15 +8,27 @@ from kith.errors import KithError
 
 
 def main() -> None:
+    _run(as_persona=False)
+
+
+def main_as_persona() -> None:
+    """The same application, with PersonaMCP's defaults."""
+    _run(as_persona=True)
+
+
+def _run(*, as_persona: bool) -> None:
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
 
     from kith.cli.app import app
+    from kith.cli.options import Invocation
     from kith.cli.output import printable
 
     try:
-        app(prog_name="kith")
+        app(prog_name=None if as_persona else "kith", obj=Invocation(as_persona))
     except KithError as error:
         print(f"Error: {printable(' '.join(str(error).splitlines()))}", file=sys.stderr)
         sys.exit(1)

@@ -5,7 +5,17 @@ from typing import Annotated
 
 import typer
 
-from kith.cli import browsing, erasing, finding, importing, people, running, settings, sharing
+from kith.cli import (
+    browsing,
+    erasing,
+    finding,
+    importing,
+    people,
+    running,
+    settings,
+    sharing,
+    voice,
+)
 
 app = typer.Typer(
     help="Memory of people, from your chats. Everything it tells you points at what was said.",
@@ -39,8 +49,8 @@ def _global_options(
         ),
     ] = False,
 ) -> None:
-    context.obj = home
+    context.obj.home = home
 
 
-for module in (importing, finding, browsing, people, sharing, erasing, settings, running):
+for module in (importing, finding, voice, browsing, people, sharing, erasing, settings, running):
     app.add_typer(module.commands)

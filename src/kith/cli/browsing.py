@@ -1,5 +1,6 @@
-"""`messages`, `show`, `conversations` and `stats`."""
+"""`messages`, `show`, `conversations`, `set-context` and `stats`."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,6 +13,7 @@ from kith.cli.options import (
     PlatformFilter,
     Since,
     Until,
+    as_persona,
     open_kith,
     renderer,
 )
@@ -89,7 +91,27 @@ def conversations(context: typer.Context, name: NamePart = None, as_json: Json =
         headings = ("Id", "Title", "Platform", "Kind", "Messages", "First", "Last")
         output.table(headings, rows, empty="None has that title." if name else NOTHING_YET)
 
-    output.show(open_kith(context).conversations.list(name=name), as_json, render)
+    found = open_kith(context).conversations.list(name=name)
+    if as_persona(context):
+        found = sorted(map(_titled_as_by_personamcp, found), key=lambda one: one.title)
+    output.show(found, as_json or as_persona(context), render)
+
+
+def _titled_as_by_personamcp(one: "types.Conversation") -> "types.Conversation":
+    untitled = "Imported conversation" if one.platform == "json" else one.title
+    return replace(one, title=one.first_title or untitled)
+
+
+@commands.command()
+def set_context(
+    context: typer.Context,
+    conversation: str,
+    label: Annotated[str, typer.Argument(metavar="CONTEXT", help="Such as business or casual.")],
+    as_json: Json = False,
+) -> None:
+    """Label a conversation's kind of talk, so that its style is measured apart."""
+    found = open_kith(context).conversations.set_context(conversation, label)
+    output.show(found, as_json, lambda _: output.line(f"{found.title} is now {found.context}."))
 
 
 @commands.command()
@@ -101,6 +123,7 @@ def stats(context: typer.Context, as_json: Json = False) -> None:
             ("Messages", found.messages),
             *((f"  on {name}", count) for name, count in found.platforms.items()),
             ("Texts of yours", found.user_messages),
+            ("Messages you answered", found.interactions),
             ("Conversations", found.conversations),
             ("People", found.people),
         ]

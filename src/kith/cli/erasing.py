@@ -110,7 +110,10 @@ def _render(erased: "types.Erased") -> None:
         )
     for one in erased.still_named:
         output.line(f"  {one.message_id}  {one.sender}: {' '.join(one.quote.split())}")
-    output.warn(f"this earlier export is not changed: {path}" for path in erased.unreached_files)
+    output.warn(
+        f"Kith does not change this file, which may hold the words: {path}"
+        for path in erased.unreached_files
+    )
     if erased.pending:
         output.warn(["another process is reading, so the bytes go when Kith is next run"])
 

@@ -13,6 +13,7 @@ from kith.cli.options import (
     PlatformFilter,
     Since,
     Until,
+    as_persona,
     open_kith,
     renderer,
 )
@@ -20,7 +21,7 @@ from kith.cli.options import (
 commands = typer.Typer()
 
 # A query may begin with a hyphen, as -5 or -_- do.
-_FREE_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+FREE_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 
 @commands.command()
@@ -40,7 +41,7 @@ def brief(
     output.show(kith.brief(person, about=about, budget=budget), as_json, renderer(kith).brief)
 
 
-@commands.command(context_settings=_FREE_TEXT)
+@commands.command(context_settings=FREE_TEXT)
 def recall(
     context: typer.Context,
     question: Annotated[str, typer.Argument(help="In plain Chinese or English.")],
@@ -66,7 +67,7 @@ def recall(
     output.show(found, as_json, renderer(kith).recall)
 
 
-@commands.command(context_settings=_FREE_TEXT)
+@commands.command(context_settings=FREE_TEXT)
 def search(
     context: typer.Context,
     query: Annotated[str, typer.Argument(help='Words and "quoted phrases"; all must match.')],
@@ -78,11 +79,19 @@ def search(
     platform: PlatformFilter = None,
     since: Since = None,
     until: Until = None,
-    limit: Limit = 20,
+    limit: Annotated[
+        int | None, typer.Option(metavar="N", help="At most this many results. [default: 20]")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Find and count the messages that have these words."""
     kith = open_kith(context)
+    if as_persona(context):
+        if author != "anyone" or conversation or since or until:
+            raise typer.BadParameter("those filters are for `kith search`")
+        limit = 5 if limit is None else limit
+        output.json_value(kith.style.search(query, person=person, platform=platform, limit=limit))
+        return
     found = kith.search(
         query,
         author=author,
@@ -91,6 +100,6 @@ def search(
         platform=platform,
         since=since,
         until=until,
-        limit=limit,
+        limit=20 if limit is None else limit,
     )
     output.show(found, as_json, renderer(kith).search)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from kith.cli import output
-from kith.cli.options import Json, open_kith
+from kith.cli.options import Json, as_persona, open_kith
 from kith.cli.output import counted
 
 if TYPE_CHECKING:
@@ -61,6 +61,9 @@ def import_(
         str | None,
         typer.Option(metavar="FIELD=HEADING,...", help="Map a spreadsheet: sender=Who,text=Said."),
     ] = None,
+    conversation_id: Annotated[
+        str | None, typer.Option(metavar="ID", help="For WhatsApp: the conversation to continue.")
+    ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show what the files hold, and write nothing.")
     ] = False,
@@ -71,7 +74,7 @@ def import_(
 ) -> None:
     """Import chats from exports. Importing again adds nothing."""
     kith = open_kith(context)
-    format_name, paths = None, paths or []
+    format_name, paths, as_json = None, paths or [], as_json or as_persona(context)
     if len(paths) > (0 if watch else 1) and paths[0].casefold() in _format_names(kith):
         format_name, *paths = paths
     if bool(paths) == bool(watch) or (watch and dry_run):
@@ -83,6 +86,7 @@ def import_(
         "me": me or (),
         "observer": observer,
         "assistant": assistant,
+        "conversation_id": conversation_id,
         "timezone": timezone,
         "date_order": date_order,
         "day": date,

@@ -1,8 +1,12 @@
 """Options that several commands share, and the home that they all open."""
 
+from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from kith.errors import KithError
 
 if TYPE_CHECKING:
     from kith.api.kith import Kith
@@ -24,11 +28,31 @@ Until = Annotated[str | None, typer.Option(metavar="DATE", help="Up to and inclu
 Limit = Annotated[int, typer.Option(min=1, metavar="N", help="At most this many results.")]
 
 
-def open_kith(context: typer.Context, *, for_agent: bool = False) -> "Kith":
+@dataclass(slots=True)
+class Invocation:
+    #: Run as `persona` or `personamcp`.
+    as_persona: bool
+    home: Path | None = None
+
+
+def as_persona(context: typer.Context) -> bool:
+    return bool(context.obj.as_persona)
+
+
+def open_kith(
+    context: typer.Context, *, for_agent: bool = False, may_be_new: bool = False
+) -> "Kith":
     """Closed when the command ends."""
+    from kith import config
     from kith.api.kith import Kith
 
-    return context.with_resource(Kith(context.obj, for_agent=for_agent))
+    home = context.obj.home
+    if as_persona(context):
+        home = home or config.default_personamcp_home()
+    kith = context.with_resource(Kith(home, for_agent=for_agent))
+    if as_persona(context) and not may_be_new and not config.exists(kith.home):
+        raise KithError(f"{kith.home} is not set up; run `persona init` first")
+    return kith
 
 
 def renderer(kith: "Kith") -> "Renderer":

@@ -18,9 +18,13 @@ def printable(text: str) -> str:
 
 def show(value: T, as_json: bool, render: Callable[[T], None]) -> None:
     if as_json:
-        print(_json(value))
+        json_value(value)
     else:
         render(value)
+
+
+def json_value(value: object) -> None:
+    print(_json(value))
 
 
 def json_array(items: Iterable[object]) -> None:

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from kith.cli import output
-from kith.cli.options import Json, open_kith, renderer
+from kith.cli import output, voice
+from kith.cli.options import Json, as_persona, open_kith, renderer
 
 commands = typer.Typer()
 
@@ -16,9 +16,14 @@ commands = typer.Typer()
 @commands.command()
 def serve(context: typer.Context) -> None:
     """Serve the memory to an agent, as MCP on standard input and output."""
+    from kith import config
     from kith.mcp import server
 
-    server.build(open_kith(context, for_agent=True)).run("stdio")
+    kith = open_kith(context, for_agent=True, may_be_new=True)
+    if as_persona(context) and not config.exists(kith.home):
+        kith.init()
+        output.warn([f"{kith.home} was not set up, and is now; it holds no chats yet"])
+    (server.build_as_personamcp if as_persona(context) else server.build)(kith).run("stdio")
 
 
 @commands.command()
@@ -37,7 +42,7 @@ def demo(
     kith = context.with_resource(Kith(home))
     tour = demo.run(kith)
     if as_json:
-        output.show(tour, True, print)
+        output.json_value(tour)
         return
     render, stats = renderer(kith), kith.stats()
     output.line(
@@ -49,6 +54,9 @@ def demo(
     for question, found in tour.recalls.items():
         _command("recall", question, "--limit", str(len(found.results)))
         render.recall(found)
+    for draft, checked in tour.drafts.items():
+        _command("style", "check", draft)
+        voice.render_check(checked)
     output.line()
     if keep:
         output.line(f"Explore it: kith --home {shlex.quote(str(keep))} people")

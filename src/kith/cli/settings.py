@@ -18,7 +18,7 @@ Platform = Annotated[str | None, typer.Option(metavar="NAME", help="For this pla
 @commands.command()
 def init(context: typer.Context, as_json: Json = False) -> None:
     """Create the home. Any command that writes does this too."""
-    kith = open_kith(context)
+    kith = open_kith(context, may_be_new=True)
     kith.init()
     home = str(kith.home)
     output.show({"home": home}, as_json, lambda _: output.line(f"Kith keeps its data in {home}"))
@@ -33,14 +33,14 @@ def _show_by_default(context: typer.Context, as_json: Json = False) -> None:
 @config.command()
 def show(context: typer.Context, as_json: Json = False) -> None:
     """Print the settings, as JSON."""
-    output.show(open_kith(context).config.get(), True, print)
+    output.json_value(open_kith(context).config.get())
 
 
 @config.command("set")
 def set_(
     context: typer.Context, key: str, value: str, yes: Yes = False, as_json: Json = False
 ) -> None:
-    """Change a setting: timezone ZONE, mask on|off or retention_days DAYS|off."""
+    """Change a setting: timezone, mask, retention_days or min_profile_messages."""
     settings = open_kith(context).config.set(key, value, confirm=asking(yes))
     output.show(settings, as_json, lambda _: output.line(f"Set {key} to '{value}'."))
 

@@ -5,12 +5,16 @@ from pathlib import Path
 
 from kith.api.kith import Kith
 from kith.errors import InvalidArgumentError
-from kith.types import Brief, RecallResult
+from kith.types import Brief, DraftCheck, RecallResult
 
 _CHATS = Path(__file__).with_name("chats")
 _ME = ("林舟", "Lin Zhou")
 _ABOUT = "预算"
 _QUESTIONS = ("王姐家什么时候交房？", "What is Maya allergic to?")
+_DRAFTS = (
+    "yep, will send the link tonight",
+    "Certainly! I would be delighted to send the link this evening; thank you for waiting.",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +22,7 @@ class Tour:
     about: str
     brief: Brief
     recalls: dict[str, RecallResult]
+    drafts: dict[str, DraftCheck]
 
 
 def run(kith: Kith) -> Tour:
@@ -30,4 +35,5 @@ def run(kith: Kith) -> Tour:
         about=_ABOUT,
         brief=kith.brief("王姐", about=_ABOUT, budget=3200),
         recalls={question: kith.recall(question, limit=2) for question in _QUESTIONS},
+        drafts=dict(zip(_DRAFTS, kith.style.check(_DRAFTS), strict=True)),
     )

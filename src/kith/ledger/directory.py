@@ -47,6 +47,8 @@ class ConversationEntry:
     #: The latest comes first.
     titles: list[str] = field(default_factory=list)
     external_ids: list[str] = field(default_factory=list)
+    #: What its first import called it, by PersonaMCP's rules.
+    first_title: str = ""
     context: str = ""
     declared_group: bool | None = None
     known_by_title: bool = False
@@ -106,14 +108,19 @@ class Directory:
         return [one for one in self.conversations.values() if one.key == wanted] if wanted else []
 
     def _load_conversations(self, db: Transaction) -> None:
-        for chat in conversations.chats(db):
+        chats = conversations.chats(db)
+        first_chats = {
+            chat.conversation_id: chat for chat in sorted(chats, key=lambda c: -c.import_id)
+        }
+        for chat in chats:
             key = chat.conversation_id
             entry = self.conversations.setdefault(key, ConversationEntry(key, chat.platform))
             if entry.platform in conversations.ANY_PLATFORM:
                 entry.platform = chat.platform
             entry.titles = _first(chat.title, entry.titles)
             entry.external_ids = _first(chat.external_id, entry.external_ids)
-            entry.context = entry.context or chat.context
+            entry.first_title = first_chats[key].file_stem or first_chats[key].title
+            entry.context = first_chats[key].context or entry.context or chat.context
             entry.known_by_title |= bool(chat.known_by_title)
             entry.with_assistant |= bool(chat.with_assistant)
             if chat.is_group is not None:

@@ -163,6 +163,7 @@ class _Door:
             chat.platform,
             chat.id or None,
             clean_name(chat.title),
+            piece.file_stem if piece.format == "whatsapp" else "",
             chat.is_group,
             chat.known_by_title,
             chat.with_assistant,

@@ -49,7 +49,7 @@ def read(
                     if source is None:
                         unknown.append(file)
                     else:
-                        for _ in spool.take(source.read(file, options), source.name):
+                        for _ in spool.take(source.read(file, options), source.name, file.stem):
                             progress(
                                 Progress(
                                     stage="reading", done=done + file.bytes_read(), total=total

@@ -69,6 +69,7 @@ class Piece:
 
     chat: Chat
     format: str
+    file_stem: str
     _scratch: IO[bytes]
     count: int = 0
     senders: dict[Signature, Tally] = field(default_factory=dict)
@@ -126,7 +127,9 @@ class Spool:
     def close(self) -> None:
         self._scratch.close()
 
-    def take(self, readings: Iterable[tuple[Chat, Reading]], format_name: str) -> Iterator[None]:
+    def take(
+        self, readings: Iterable[tuple[Chat, Reading]], format_name: str, file_stem: str = ""
+    ) -> Iterator[None]:
         """Takes one file's readings, pausing after each batch so that progress can be shown."""
         pieces: dict[Chat, Piece] = {}
         buffers: dict[Chat, list[Reading]] = {}
@@ -136,7 +139,7 @@ class Spool:
                 buffers[chat].append(reading)
             except KeyError:
                 buffers[chat] = [reading]
-                pieces.setdefault(chat, Piece(chat, format_name, self._scratch))
+                pieces.setdefault(chat, Piece(chat, format_name, file_stem, self._scratch))
             weight += len(reading.text) + _READING_WEIGHT
             if weight > _BUFFER_WEIGHT:
                 self._flush(pieces, buffers)
@@ -148,7 +151,7 @@ class Spool:
     def rewritten(self, piece: Piece, kept: Iterable[Placed]) -> Piece | None:
         """A piece of the same chat with only these readings, which are oldest first."""
         chat = replace(piece.chat, newest_first=False)
-        new = Piece(chat, piece.format, self._scratch)
+        new = Piece(chat, piece.format, piece.file_stem, self._scratch)
         stream = iter(kept)
         while placed := list(islice(stream, _WINDOW_READINGS)):
             self._append(new, placed)

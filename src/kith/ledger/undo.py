@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from kith.ledger import people, readings
-from kith.store import accounts, conversations, imports, message_writes, messages
+from kith.store import accounts, conversations, imports, message_writes, messages, segments
 from kith.store.database import Transaction
 
 _BATCH = 5_000
@@ -42,6 +42,7 @@ def tidy(db: Transaction, conversation_ids: Iterable[int]) -> None:
     for conversation_id in conversation_ids:
         message_writes.recount(db, conversation_id)
         message_writes.link_replies(db, conversation_id)
+        segments.delete(db, conversation_id)
     conversations.delete_unheld(db)
     accounts.delete_unheld(db)
     people.regroup(db)

@@ -131,6 +131,7 @@ class Views:
             id=ids.public("conv", entry.id),
             external_id=self.veil(entry.external_ids[0]) if entry.external_ids else None,
             title=self.veil(entry.title),
+            first_title=self.veil(entry.first_title),
             platform=entry.platform,
             context=entry.context,
             is_group=entry.is_group,

@@ -22,3 +22,12 @@ def record(
 
 def watermark(db: Connection) -> int:
     return int(db.execute("SELECT coalesce(max(id), 0) FROM changes").get)
+
+
+def since(db: Connection, conversation_id: int, watermark: int) -> list[tuple[int, int, int]]:
+    """Each later change of a conversation: its id, and the first and last instant it touched."""
+    query = (
+        f"SELECT id, coalesce(first_at, {-(2**62)}), coalesce(last_at, {2**62}) FROM changes"
+        " WHERE conversation_id = ? AND id > ?"
+    )
+    return list(db.execute(query, (conversation_id, watermark)))

@@ -18,6 +18,7 @@ class ChatRow(NamedTuple):
     platform: str
     external_id: str | None
     title: str
+    file_stem: str
     is_group: bool | None
     known_by_title: bool
     with_assistant: bool
@@ -68,6 +69,7 @@ def merge(db: Connection, absorbed: int, into: int, *, absorbed_is_earlier: bool
     db.execute(
         "UPDATE conversations SET merged_into = :into WHERE :absorbed IN (id, merged_into)", names
     )
+    db.execute("DELETE FROM segments WHERE conversation_id = :absorbed", names)
     changes.record(db, "removed", absorbed)
     changes.record(db, "replaced", into)
 

@@ -15,7 +15,6 @@ from kith.store import migrations, scrubbing, search_index
 #: What the modules of this package take. Elsewhere it is only passed along.
 Transaction: TypeAlias = apsw.Connection
 
-FILE_NAME = "kith.sqlite3"
 WRITE_WAIT_SECONDS = 10
 _SCRUB_WAIT_SECONDS = 2
 _CACHE_KB = 32_000
@@ -26,7 +25,7 @@ class Database:
     """Safe to share between threads: each transaction has a connection to itself."""
 
     def __init__(self, home: Path) -> None:
-        self.path = home / FILE_NAME
+        self.path = home / config.STORE
         self._idle: list[apsw.Connection] = []
 
     def exists(self) -> bool:

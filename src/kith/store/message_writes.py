@@ -7,7 +7,7 @@ from itertools import islice
 from apsw import Connection
 from msgspec import structs
 
-from kith.store import changes, search_index
+from kith.store import changes, messages, search_index
 from kith.store.rows import Content, Row
 from kith.store.values import EACH, as_json
 
@@ -48,6 +48,7 @@ def _tally(sender_id: int, sent: list[Row]) -> tuple[int | None, ...]:
 
 def move(db: Connection, rows: Sequence[Row]) -> None:
     """Stores the rows' new places in the order. Call `recount` afterwards."""
+    _record(db, "removed", messages.by_id(db, (row.id for row in rows)) if rows else ())
     db.executemany(
         "UPDATE messages SET at = ?, seq = ? WHERE id = ?",
         ((row.at, row.seq, row.id) for row in rows),

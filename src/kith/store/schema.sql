@@ -25,6 +25,7 @@ CREATE TABLE chats (
     platform TEXT NOT NULL,
     external_id TEXT,
     title TEXT NOT NULL,
+    file_stem TEXT NOT NULL,  -- where PersonaMCP would take that for the title
     is_group INTEGER,
     known_by_title INTEGER NOT NULL,
     with_assistant INTEGER NOT NULL,
@@ -189,4 +190,16 @@ CREATE TABLE changes (
     conversation_id INTEGER,
     first_at INTEGER,
     last_at INTEGER
+) STRICT;
+CREATE INDEX changes_by_conversation ON changes (conversation_id);
+
+-- Derived: what a feature worked out from one period of one conversation.
+CREATE TABLE segments (
+    kind TEXT NOT NULL,
+    conversation_id INTEGER NOT NULL REFERENCES conversations ON DELETE CASCADE,
+    period INTEGER NOT NULL,
+    watermark INTEGER NOT NULL,
+    basis TEXT NOT NULL,  -- what else it depends on: its reader's version, and who is me
+    content BLOB NOT NULL,
+    PRIMARY KEY (conversation_id, kind, period)
 ) STRICT;

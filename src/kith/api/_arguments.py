@@ -1,0 +1,34 @@
+"""Checks of arguments that several parts of the API take."""
+
+from datetime import date, datetime
+
+from kith.errors import InvalidArgumentError
+from kith.text import stamps
+
+_QUERY_CHARS = 2_000
+
+
+def as_day(value: date | str | None) -> date | None:
+    if not value:
+        return None
+    try:
+        day = value if isinstance(value, date) else stamps.day_typed(value)
+    except ValueError:
+        raise InvalidArgumentError(f"'{value}' is not a date like 2025-03-14") from None
+    if not 1900 <= day.year < 2200:
+        raise InvalidArgumentError(f"the year {day.year} is out of range")
+    return day.date() if isinstance(day, datetime) else day
+
+
+def checked_query(text: str, what: str) -> str:
+    if not text.strip():
+        raise InvalidArgumentError(f"the {what} is empty")
+    if len(text) > _QUERY_CHARS:
+        raise InvalidArgumentError(f"the {what} is longer than {_QUERY_CHARS:,} characters")
+    return text
+
+
+def checked_limit(limit: int, most: int = 1_000_000) -> int:
+    if not 1 <= limit <= most:
+        raise InvalidArgumentError(f"the limit must be from 1 to {most:,}")
+    return limit

@@ -1,0 +1,80 @@
+"""Keeps what features work out from messages, and redoes only the periods that have changed.
+
+A read works out what is missing in memory, so it never waits for the write lock. Saving it
+afterwards only spares the next read the work.
+"""
+
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, TypeVar, cast
+
+from kith.ledger.directory import ConversationEntry
+from kith.store import changes, messages, segments
+from kith.store.database import Transaction
+from kith.store.rows import Row
+from kith.store.scope import Scope
+from kith.store.segments import Segment
+from kith.text.stamps import DAY, HOUR
+
+T = TypeVar("T")
+
+#: Takes the rows that lead up to a period, and those of the period.
+Reader = Callable[[list[Row], list[Row]], bytes]
+
+# Short enough to redo in a moment, and long enough that all of them merge in a moment.
+_PERIOD = 365 * DAY
+_LEAD_IN = 2 * HOUR
+_MOST_REMEMBERED = 64
+
+
+class Derived:
+    """For one state of the ledger, which its watermark names."""
+
+    def __init__(self, watermark: int) -> None:
+        self.watermark = watermark
+        self.unsaved: dict[tuple[str, int, int], Segment] = {}
+        self._remembered: dict[Hashable, Any] = {}
+
+    def remembered(self, key: Hashable, work_out: Callable[[], T]) -> T:
+        """The result of `work_out`, kept in memory while it is among the most recently used."""
+        value = self._remembered.pop(key, self)
+        self._remembered[key] = value = work_out() if value is self else value
+        for oldest in list(self._remembered)[:-_MOST_REMEMBERED]:
+            self._remembered.pop(oldest, None)
+        return cast(T, value)
+
+    def segments(
+        self,
+        db: Transaction,
+        kind: str,
+        version: str,
+        conversation: ConversationEntry,
+        read: Reader,
+    ) -> Iterator[bytes]:
+        key = conversation.id
+        span = messages.span(db, key)
+        if span is None:
+            return
+        basis = f"{version} {sorted(s.row.id for s in conversation.senders if s.is_me)}"
+        stored = {one.period: one for one in segments.of(db, kind, key) if one.basis == basis}
+        oldest = min((one.watermark for one in stored.values()), default=self.watermark)
+        changed = changes.since(db, key, oldest)
+        for period in range(span[0] // _PERIOD, span[1] // _PERIOD + 1):
+            start, end = period * _PERIOD, (period + 1) * _PERIOD
+            segment = self.unsaved.get((kind, key, period)) or stored.get(period)
+            if segment is None or any(
+                change > segment.watermark and first < end and last >= start - _LEAD_IN
+                for change, first, last in changed
+            ):
+                lead_in = messages.in_order(db, [key], Scope(None, start - _LEAD_IN, start))
+                content = read(
+                    list(lead_in), list(messages.in_order(db, [key], Scope(None, start, end)))
+                )
+                segment = Segment(kind, key, period, self.watermark, basis, content)
+                self.unsaved[kind, key, period] = segment
+            yield segment.content
+
+    def save(self, db: Transaction) -> None:
+        # After any other change, this could write back words that have just been erased.
+        if changes.watermark(db) == self.watermark:
+            segments.save(db, list(self.unsaved.values()))
+        self.unsaved = {}
