@@ -1,13 +1,16 @@
 PYTHON ?= python3
 LOCAL_UV := .tools/bin/uv
 UV := $(or $(shell command -v uv),$(LOCAL_UV))
+PEER := .tools/personamcp/bin/persona
+
+export UV_COMPILE_BYTECODE := 1
 
 .PHONY: demo test check
 
 demo: $(UV)
 	$(UV) run --no-dev kith demo
 
-test: $(UV)
+test: $(UV) $(PEER)
 	$(UV) run pytest
 
 check: $(UV)
@@ -20,3 +23,8 @@ check: $(UV)
 $(LOCAL_UV):
 	$(PYTHON) -m pip install --quiet --target .tools uv || \
 		($(PYTHON) -m venv .tools && .tools/bin/python -m pip install --quiet uv)
+
+# The tests compare Kith with the real PersonaMCP, whose dependencies conflict with Kith's.
+$(PEER): | $(UV)
+	$(UV) venv --quiet --clear .tools/personamcp
+	$(UV) pip install --quiet --compile-bytecode --python .tools/personamcp personamcp==0.1.0

@@ -44,7 +44,7 @@ class Settings:
 
 def find_home(home: str | os.PathLike[str] | None) -> Path:
     chosen = home or os.environ.get("KITH_HOME") or platformdirs.user_data_dir("kith", False)
-    path = Path(chosen).expanduser().absolute()
+    path = Path(os.path.expanduser(chosen)).absolute()  # noqa: PTH111
     # PersonaMCP's files have the same names as some of Kith's, and must stay as they are.
     is_personamcps = (path / PERSONAMCP_STORE).exists() and not (path / STORE).exists()
     return path / _BESIDE_PERSONAMCP if is_personamcps else path

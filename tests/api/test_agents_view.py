@@ -74,3 +74,13 @@ def test_numbers_are_masked_for_agents_in_texts_and_in_names(kith, agent, files)
     with pytest.raises(NotFoundError, match=r"mean: \[phone\]"):
         agent.brief("7700")
     assert kith.search("13800138000").results[0].historical_quote == "boat: 13800138000"
+
+
+def test_a_later_export_of_a_private_conversation_is_private_too(kith, agent, files):
+    name = "WhatsApp Chat with Family.txt"
+    kith.imports.add(files.whatsapp("20 09:00 Mum: hi\n09:01 Dad: hi\n09:02 Nora: hi", name))
+    kith.conversations.set_private("Family")
+
+    kith.imports.add(files.whatsapp("25 09:00 Mum: the biopsy\n09:02 Nora: oh", name))
+
+    assert (kith.search("biopsy").total, agent.search("biopsy").total) == (1, 0)

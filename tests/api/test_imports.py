@@ -71,6 +71,10 @@ def test_a_file_without_messages_is_an_error_that_says_why(kith, files, name, co
 def test_a_missing_file_and_a_wrong_or_unknown_format_are_named(kith, files, tmp_path):
     with pytest.raises(InputError, match=r"absent\.txt: no such file"):
         kith.imports.add(tmp_path / "absent.txt")
+    with pytest.raises(InputError, match="no such file"):
+        kith.imports.add("~$notes.xlsx")
+    with pytest.raises(InvalidArgumentError, match="empty"):
+        kith.imports.add("")
     with pytest.raises(InputError, match="not in the format 'telegram'"):
         kith.imports.add(files.whatsapp(CHAT), format="telegram")
     with pytest.raises(InvalidArgumentError, match="Supported formats"):
@@ -91,7 +95,7 @@ def test_a_folder_is_read_whole_and_what_is_passed_over_is_said(kith, files):
     result = kith.imports.add(files.folder, me="Nora")
 
     assert (result.format, result.files_read, result.added) == ("json,whatsapp", 2, 3)
-    assert result.warnings == ("1 file(s) held no chat of a known format: readme.txt",)
+    assert result.warnings == ("1 file(s) were not read as chats: readme.txt",)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="making links needs a privilege")

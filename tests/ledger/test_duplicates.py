@@ -253,3 +253,45 @@ def test_a_reply_is_linked_even_if_its_target_comes_later(kith, files):
 
     target, reply = kith.messages.list()
     assert reply.reply_to == target.id
+
+
+@pytest.mark.parametrize("together", [True, False])
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (
+            "10 09:00 王姐: 预算二十万\n14 00:00 Nora: 新年快乐！\n00:01 王姐: 谢谢，新年快乐",
+            "00:00 Nora: 新年快乐！\n00:01 李哥: 谢谢，新年快乐\n15 09:00 李哥: 我欠了十万",
+        ),
+        (
+            "09:00 Nora: Are you free on Friday?\n09:01 Ann: Yes, sounds good",
+            "09:00 Nora: Are you free on Friday?\n09:01 Bob: Yes, sounds good",
+        ),
+        (
+            "10 09:00 Ann: a private matter\n09:01 Nora: I see\n14 00:00 Ann: Happy new year!",
+            "00:00 Ann: Happy new year!\n00:01 Bob: cheers\n00:02 Nora: and you\n00:03 Cy: woo",
+        ),
+        (
+            "10 09:00 Bob: a family matter\n09:01 Nora: I see\n14 00:00 Ann: ok",
+            "00:00 Ann: ok\n00:01 Dan: a work matter\n00:02 Nora: sure\n00:03 Cy: woo",
+        ),
+    ],
+    ids=["greeting and thanks", "question and answer", "direct and group", "two groups"],
+)
+def test_chats_that_share_a_line_or_two_stay_two(kith, files, first, second, together):
+    paths = [files.whatsapp(first), files.whatsapp(second)]
+    for batch in [paths] if together else [paths[:1], paths[1:]]:
+        kith.imports.add(*batch, me="Nora")
+
+    assert kith.stats().conversations == 2
+    assert sorted(said(kith)) == sorted(lines(first) + lines(second))
+
+
+def test_a_short_chat_is_known_under_a_new_name_and_the_user_is_told(kith, files):
+    chat = "09:00 Ann: hi\n09:01 Nora: hello\n09:02 Ann: lunch?"
+    kith.imports.add(files.whatsapp(chat), me="Nora")
+
+    result = kith.imports.add(files.whatsapp(chat.replace("Ann", "Annie")))
+
+    assert result.added == 0
+    assert "'Annie' is taken for 'Ann'" in result.warnings[0]

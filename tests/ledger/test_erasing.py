@@ -271,3 +271,82 @@ def test_a_retention_period_erases_as_time_passes_and_refuses_old_messages(tmp_p
         assert said(kith) == ["Nora: recent"]
         assert kith.imports.add(path).withheld == 2
         assert traces(kith) == set()
+
+
+@pytest.mark.parametrize("what", ["message", "conversation", "person"])
+@pytest.mark.parametrize("change", ["clock", "clock and name", "date order"])
+def test_erased_words_stay_away_when_every_time_differs(kith, files, what, change):
+    text = "4 " + DIRECT.strip()
+    kith.imports.add(files.whatsapp(text), me="Nora")
+    getattr(kith.erase, what)(
+        next(iter(kith.messages.list())).id if what == "message" else "Teo Marsh"
+    )
+    if change == "date order":
+        kith.imports.undo("last")
+    else:
+        text = text.replace("09:", "17:").replace(
+            "Teo Marsh", "T" if "name" in change else "Teo Marsh"
+        )
+
+    kith.imports.add(
+        files.whatsapp(text), me="Nora", date_order="mdy" if "date" in change else "dmy"
+    )
+
+    assert kith.search(SECRET).total == 0
+
+
+def test_a_person_of_few_words_stays_away_under_a_new_name(kith, files):
+    group = "09:00 王姐: 我离婚了\n09:01 Nora: 啊\n09:02 老李: 保重\n09:03 王姐: 谢谢"
+    kith.imports.add(files.whatsapp(group), me="Nora")
+    kith.erase.person("王姐")
+
+    kith.imports.add(files.whatsapp(group.replace("王姐", "王芳")))
+
+    assert said(kith) == ["Nora: 啊", "老李: 保重"]
+
+
+def test_a_later_export_of_an_erased_conversation_is_known_by_its_title(kith, files, chats):
+    kith.erase.conversation("Boats")
+    later = files.whatsapp(
+        "25 09:00 Ida: new\n09:01 Nora: yes", name="WhatsApp Chat with Boats.txt"
+    )
+
+    assert kith.imports.preview(later).warnings[0].startswith("2 message(s) are left out")
+    assert kith.imports.add(later).added == 0
+
+
+@pytest.mark.parametrize("write", ["whatsapp", "chatlab"])
+@pytest.mark.parametrize("what", ["person", "conversation"])
+def test_someone_else_who_said_the_same_in_the_same_minute_is_imported(kith, files, write, what):
+    shared = "14 00:00 {}: Happy new year!\n00:01 Nora: You too\n"
+    kith.imports.add(getattr(files, write)(shared.format("Ann") + "15 09:00 Ann: x"), me="Nora")
+    getattr(kith.erase, what)("Ann")
+    other = "10 09:00 Bob: a long history\n" + shared.format("Bob") + "16 09:00 Bob: more"
+
+    assert kith.imports.add(getattr(files, write)(other), me="Nora").added == 4
+
+
+def test_my_erased_message_to_one_person_is_not_taken_from_another(kith, files):
+    kith.imports.add(files.whatsapp("09:00 Nora: Happy new year!\n09:01 Ann: thanks"), me="Nora")
+    kith.erase.message(next(iter(kith.messages.list())).id)
+
+    assert kith.imports.add(files.whatsapp("09:00 Nora: Happy new year!\n09:05 Bob: ta")).added == 2
+
+
+@pytest.mark.parametrize("which", [1, 2])
+def test_of_two_equal_messages_only_the_erased_one_is_left_out(kith, files, which):
+    path = files.whatsapp("09:00 Teo: well?\n09:01 Nora: ok\n09:01 Nora: ok\n09:02 Teo: good")
+    kith.imports.add(path, me="Nora")
+    kith.erase.message(list(kith.messages.list())[which].id)
+
+    result = kith.imports.add(path)
+
+    assert (result.added, result.duplicates, result.withheld) == (0, 3, 1)
+
+
+def test_a_forward_that_only_begins_alike_stays(kith, files):
+    link, other = (f"https://www.example.com/watch?v={key}" for key in ("AAAA", "ZZZZ"))
+    chat = files.chatlab(f"09:00 Ann: {link}\n09:01 Nora: {other}", extras={other: {"type": 26}})
+    kith.imports.add(chat, me="Nora")
+
+    assert kith.erase.message(next(iter(kith.messages.list())).id).messages == 1

@@ -103,3 +103,12 @@ def test_a_title_cannot_steer_the_path_and_no_file_is_replaced_unasked(kith, fil
     assert sys.platform == "win32" or stat.S_IMODE(path.stat().st_mode) == 0o600
     with pytest.raises(InvalidArgumentError, match="--force"):
         kith.exports.write(tmp_path / "out", format="chatlab")
+
+
+def test_an_export_neither_replaces_the_store_nor_takes_an_empty_name_for_everyone(kith, files):
+    kith.imports.add(files.whatsapp("09:00 Teo: hello\n09:01 Nora: hi"), me="Nora")
+
+    with pytest.raises(InvalidArgumentError, match="own files"):
+        kith.exports.write(kith.home / "kith.sqlite3", overwrite=True)
+    with pytest.raises(InvalidArgumentError, match="empty"):
+        kith.exports.write(files.folder / "x.jsonl", person="")

@@ -107,3 +107,22 @@ def test_an_alias_adds_to_who_is_me(kith, files):
 
     assert mine(kith) == ["Nora", "N (work)"]
     assert not kith.conversations.list()[0].is_group
+
+
+def test_a_name_that_was_given_by_mistake_is_no_default_after_the_correction(kith, files):
+    kith.imports.add(files.whatsapp(NORA_AND_TEO), me="Teo")
+    kith.people.set_me("Nora")
+
+    kith.imports.add(files.whatsapp("20 09:00 Teo: a\n09:01 Ida: b\n09:02 Nora: c"))
+
+    assert mine(kith) == ["Nora", "Nora"]
+
+
+def test_an_owner_whom_the_file_does_not_name_takes_the_given_name(kith, files):
+    path = files.chat_records(
+        "2025-03-14T22:00:00", ("21:00", False, "在吗"), ("21:02", True, "在")
+    )
+
+    assert kith.imports.add(path, me="林舟").warnings[1:] == ()
+    assert kith.imports.add(path).added == 0
+    assert mine(kith) == ["林舟"]

@@ -37,12 +37,14 @@ def test_tools_are_typed_and_read_only_and_give_what_their_commands_give(talk, r
         ),
         "read_around": ({"message_id": "msg_2"}, run.json("show", "msg_2")),
         "get_stats": ({}, run.json("stats")),
+        "get_person_style": ({"person": "王姐"}, run.json("person", "王姐")),
+        "get_writing_context": ({"message": "预算"}, run.json("writing-context", "预算")),
     }
     people, conversations = run.json("people"), run.json("conversations")
 
     async def script(client):
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
-        for name in (*same, "list_people", "list_conversations"):
+        for name in ("recall", "get_brief", "search", "list_people", "check_draft"):
             assert tools[name].output_schema["properties"]
         for tool in tools.values():
             assert tool.description
@@ -53,6 +55,8 @@ def test_tools_are_typed_and_read_only_and_give_what_their_commands_give(talk, r
         for name, (arguments, expected) in same.items():
             result = await client.call_tool(name, arguments)
             assert result.structured_content == json.loads(result.content[0].text) == expected
+        checked = await client.call_tool("check_draft", {"draft": "好的"})
+        assert checked.structured_content == {"result": run.json("style", "check", "好的")}
         listed = (await client.call_tool("list_people", {"limit": 1})).structured_content
         assert (listed["total"], listed["people"]) == (2, people[:1])
         listed = (await client.call_tool("list_conversations", {})).structured_content

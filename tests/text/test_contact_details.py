@@ -27,6 +27,8 @@ from kith.text.contact_details import mask
         ("密钥是AKIA" + "A1" * 8, "密钥是[key]"),
         ("-----BEGIN PRIVATE KEY-----\nabc\n-----END PRIVATE KEY----- ok", "[key] ok"),
         ("wifi password: hunter22", "wifi password: [key]"),
+        ("password: correcthorse", "password: [key]"),
+        ("身份证110105491231002", "身份证[id number]"),
         ("门锁密码是883921哦", "门锁密码是[key]哦"),
     ],
 )

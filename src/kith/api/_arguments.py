@@ -1,6 +1,8 @@
 """Checks of arguments that several parts of the API take."""
 
+import os
 from datetime import date, datetime
+from pathlib import Path
 
 from kith.errors import InvalidArgumentError
 from kith.text import stamps
@@ -32,3 +34,17 @@ def checked_limit(limit: int, most: int = 1_000_000) -> int:
     if not 1 <= limit <= most:
         raise InvalidArgumentError(f"the limit must be from 1 to {most:,}")
     return limit
+
+
+def as_path(path: str | os.PathLike[str]) -> Path:
+    if not os.fspath(path):
+        raise InvalidArgumentError("the path is empty")
+    # Unlike `Path.expanduser`, this leaves a name such as ~$notes.xlsx alone.
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def as_destination(path: str | os.PathLike[str], home: Path) -> Path:
+    destination = as_path(path).absolute()
+    if destination.resolve().parent == home.resolve():
+        raise InvalidArgumentError(f"{destination} is among Kith's own files; choose another place")
+    return destination

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
+from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
 from kith import config
 from kith.api._arguments import as_day
-from kith.errors import InvalidArgumentError
+from kith.errors import InvalidArgumentError, NotFoundError
 from kith.ledger import lookup, scopes
 from kith.ledger.derived import Derived
 from kith.ledger.directory import Directory
@@ -46,6 +47,10 @@ class Snapshot:
     ) -> Scope:
         if author not in ("me", "them", "anyone"):
             raise InvalidArgumentError(f"'{author}' is none of me, them and anyone")
+        known = {one.platform.casefold() for one in self.directory.conversations.values()}
+        near = get_close_matches((platform or "").casefold(), known, 1, cutoff=0.8)
+        if platform and near and platform.casefold() not in known:
+            raise NotFoundError(f"there is no platform '{platform}'. Did you mean: {near[0]}?")
         first, last = as_day(since), as_day(until)
         if first and last and first > last:
             raise InvalidArgumentError(f"the period ends ({last}) before it begins ({first})")

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Literal
 
+from kith.api._arguments import as_destination
 from kith.api._home import Home
 from kith.api._snapshot import Snapshot
 from kith.errors import InvalidArgumentError, KithError
@@ -40,7 +41,7 @@ class Exports:
         with self._home.reading() as now:
             extracts = _extracts(now, person, conversation)
             if isinstance(destination, str | os.PathLike):
-                plan = _plan(Path(destination).expanduser().absolute(), extracts, format)
+                plan = _plan(as_destination(destination, self._home.path), extracts, format)
                 for path in plan:
                     if path.exists() and not overwrite:
                         raise InvalidArgumentError(f"{path} exists; choose another, or use --force")
@@ -69,6 +70,8 @@ class Exports:
 
 
 def _extracts(now: Snapshot, person: str | None, conversation: str | None) -> list[Extract]:
+    if "" in (person, conversation):  # As from an unset shell variable: it must not mean all.
+        raise InvalidArgumentError("the name of the person or conversation is empty")
     scope = now.scope(person=person, conversation=conversation)
     keys = sorted(scopes.conversations_in(now.directory, scope))
     extracts = (Extract(now.db, now.directory.conversations[key], scope) for key in keys)

@@ -10,7 +10,7 @@ from typing import TypeAlias, TypedDict, Unpack
 
 from kith import config
 from kith.api import _preview
-from kith.api._arguments import as_day
+from kith.api._arguments import as_day, as_path
 from kith.api._home import Home
 from kith.errors import (
     AmbiguousNameError,
@@ -20,7 +20,7 @@ from kith.errors import (
     NoMessageOfMineError,
     NotFoundError,
 )
-from kith.ledger import door, ids, intake, undo
+from kith.ledger import door, identity, ids, intake, undo
 from kith.ledger.intake import Intake
 from kith.ledger.spool import Spool
 from kith.ledger.voices import WhoIsMe, voices_of
@@ -42,7 +42,7 @@ class ImportOptions(TypedDict, total=False):
     #: One of `formats`. Without it, each file's format is detected.
     format: str | None
     #: The user's name or id among the senders. It becomes a default for later imports.
-    me: str | Iterable[str]
+    me: str | Iterable[str] | None
     #: Accept chats in which the user never spoke.
     observer: bool
     #: The chats are with an AI assistant.
@@ -56,6 +56,8 @@ class ImportOptions(TypedDict, total=False):
     day: date | str | None
     #: For a spreadsheet: the heading of each field's column.
     columns: Mapping[str, str] | None
+    #: False drops WhatsApp's notices that have no sender, as PersonaMCP does.
+    unsigned_notices: bool
     progress: Callable[[Progress], None]
 
 
@@ -72,11 +74,8 @@ class Imports:
                 _insist_on_me(spool, WhoIsMe(told, settings, ()))
             self._home.apply_retention(wait=True)
             with self._home.database.writing() as db:
-                who = WhoIsMe(told, settings, imports.names_given_for_me(db))
-                cutoff = (
-                    self._home.cutoff(settings.retention_days) if settings.retention_days else None
-                )
-                withholding = Withholding(db, spool, who, cutoff)
+                who = WhoIsMe(told, settings, identity.default_names(db))
+                withholding = self._withholding(db, spool, who)
                 admitted, import_id = door.Admitted(), None
                 if pieces := withholding.sift():
                     paths = () if withholding.met_erased_chat else map(_shown_path, inputs)
@@ -93,12 +92,6 @@ class Imports:
                     )
                 repeated = not admitted.counts.added and _is_repeat(db, import_id)
         self._home.refresh_files()
-        warnings = [*read.warnings, *admitted.warnings]
-        if withholding.withheld:
-            warnings.append(
-                f"{withholding.withheld:,} message(s) were left out, as erased or past the "
-                "retention period; `kith erase --lift NAME` lifts an erasure"
-            )
         return ImportResult(
             import_id=ids.public("import", import_id) if import_id else None,
             format=read.format,
@@ -110,15 +103,17 @@ class Imports:
             files_read=read.files_read,
             duplicate_files=int(repeated),
             owner_messages_matched=admitted.my_messages,
-            warnings=tuple(warnings),
+            warnings=(*withholding.warnings, *admitted.warnings, *read.warnings),
         )
 
     def preview(self, *inputs: Input, **options: Unpack[ImportOptions]) -> ImportPreview:
         """Reads the inputs as `add` would, and writes nothing."""
-        with self._home.database.reading() as db:
-            told_before = imports.names_given_for_me(db)
-        who = WhoIsMe(_names(options.get("me", ())), self._home.settings(), told_before)
-        with self._spooled(inputs, options) as (spool, read):
+        with self._spooled(inputs, options) as (spool, read), self._home.database.reading() as db:
+            told = _names(options.get("me", ()))
+            who = WhoIsMe(told, self._home.settings(), identity.default_names(db))
+            withholding = self._withholding(db, spool, who)
+            withholding.sift()
+            read.warnings += withholding.warnings
             observer = options.get("observer", False)
             return _preview.of(spool.pieces, read, who, str(spool.zone), observer)
 
@@ -133,7 +128,7 @@ class Imports:
 
         One that fails is reported, and tried again when it changes.
         """
-        watcher = Watcher(Path(folder).expanduser())
+        watcher = Watcher(as_path(folder))
         while True:
             for path in watcher.settled():
                 try:
@@ -185,6 +180,10 @@ class Imports:
                 for row in imports.newest_first(db)
             ]
 
+    def _withholding(self, db: Transaction, spool: Spool, who: WhoIsMe) -> Withholding:
+        days = who.settings.retention_days
+        return Withholding(db, spool, who, self._home.cutoff(days) if days else None)
+
     @contextmanager
     def _spooled(
         self, inputs: tuple[Input, ...], options: ImportOptions
@@ -194,7 +193,7 @@ class Imports:
         zone = config.zone(options.get("timezone") or self._home.settings().timezone)
         with closing(Spool(zone, self._home.now())) as spool:
             read = intake.read(
-                [one if isinstance(one, bytes) else Path(one).expanduser() for one in inputs],
+                [one if isinstance(one, bytes) else as_path(one) for one in inputs],
                 spool,
                 format_name=options.get("format"),
                 options=_read_options(options),
@@ -219,8 +218,8 @@ def _unwatched(progress: Progress) -> None:
     pass
 
 
-def _names(me: str | Iterable[str]) -> tuple[str, ...]:
-    names = tuple(name.strip() for name in ([me] if isinstance(me, str) else me))
+def _names(me: str | Iterable[str] | None) -> tuple[str, ...]:
+    names = tuple(name.strip() for name in ([me] if isinstance(me, str) else me or ()))
     if not all(names):
         raise InvalidArgumentError("--me is empty; give your name or id as the chat has it")
     return names
@@ -233,7 +232,12 @@ def _read_options(options: ImportOptions) -> ReadOptions:
     if order not in (None, "dmy", "mdy", "ymd"):
         raise InvalidArgumentError(f"the date order '{order}' is none of dmy, mdy and ymd")
     day, columns = as_day(options.get("day")), options.get("columns") or {}
-    return ReadOptions(date_order=order, day=day, columns=columns)
+    return ReadOptions(
+        date_order=order,
+        day=day,
+        columns=columns,
+        unsigned_notices=options.get("unsigned_notices", True),
+    )
 
 
 def _insist_on_me(spool: Spool, who: WhoIsMe) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from kith.api import _stats
-from kith.api._arguments import checked_limit, checked_query
+from kith.api._arguments import as_path, checked_limit, checked_query
 from kith.api._home import Home
 from kith.api._snapshot import Snapshot
 from kith.errors import InvalidArgumentError, KithError
@@ -189,7 +189,7 @@ class Style:
         """Copies a profile file, brought up to date, to a new file."""
         if not profile_files.exist(self._home.path):
             raise InvalidArgumentError("there is no profile file yet; run `analyze` first")
-        path = Path(destination).expanduser().absolute()
+        path = as_path(destination).absolute()
         written = self.analyze()
         content = Path(written.json_path if as_json else written.markdown_path).read_bytes()
         try:

@@ -87,6 +87,7 @@ def import_(
         "observer": observer,
         "assistant": assistant,
         "conversation_id": conversation_id,
+        "unsigned_notices": not as_persona(context),
         "timezone": timezone,
         "date_order": date_order,
         "day": date,

@@ -10,6 +10,7 @@ T = TypeVar("T")
 # Control characters, and the overrides that reverse the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e]")
 _PIPED_WIDTH = 200
+_WARNINGS_SHOWN = 30
 
 
 def printable(text: str) -> str:
@@ -53,8 +54,11 @@ def line(text: str = "", *, bold: bool = False, dim: bool = False) -> None:
 
 
 def warn(warnings: Iterable[str]) -> None:
-    for warning in warnings:
+    listed = list(warnings)
+    for warning in listed[:_WARNINGS_SHOWN]:
         print(f"Warning: {printable(warning)}", file=sys.stderr)
+    if len(listed) > _WARNINGS_SHOWN:
+        print(f"… and {len(listed) - _WARNINGS_SHOWN} more warnings", file=sys.stderr)
 
 
 def table(headings: Sequence[str], rows: Sequence[Sequence[str | int]], *, empty: str) -> None:

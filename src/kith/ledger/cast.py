@@ -20,6 +20,8 @@ class Cast:
     #: For every sender row of the conversation, a number that is equal for one person.
     speakers: dict[int, int]
     accounts: dict[Voice, int]
+    #: Old and new names that only the messages showed to be one sender's.
+    renamed: list[tuple[str, str]]
 
 
 class Casting:
@@ -30,6 +32,7 @@ class Casting:
         self._import_id = import_id
         self._conversation_id = conversation_id
         self._piece = piece
+        self._renamed: list[tuple[str, str]] = []
         self._members = {a.id: a for a in accounts.in_conversation(db, conversation_id)}
         self._rows = {row.id: row for row in accounts.senders(db, conversation_id)}
         self._row_by_key = {(row.account_id, row.name): row for row in self._rows.values()}
@@ -81,6 +84,7 @@ class Casting:
             {spelt: row.id for voice, row in rows.items() for spelt in voice.signatures},
             {row.id: same.root(row.account_id or _NOBODY) for row in self._rows.values()},
             cast,
+            self._renamed,
         )
 
     def _account(self, voice: Voice) -> int | None:
@@ -125,6 +129,8 @@ class Casting:
             for other in others - {account_id}:
                 if other is not None:
                     accounts.link(self._db, self._import_id, account_id, other)
+                    if account_id not in known and other not in self._named[voice.name]:
+                        self._renamed.append((self._members[other].name, voice.name))
 
     def _elected(self, voice: Voice, overlap: Overlap, is_known: bool) -> int | None:
         votes: Counter[int | None] = Counter()

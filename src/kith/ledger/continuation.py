@@ -1,29 +1,26 @@
 """Finds the stored conversations that a piece continues."""
 
-from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections import defaultdict
 
-from kith.ledger import overlap, pairing
+from kith.ledger import overlap
+from kith.ledger.candidates import Candidates
 from kith.ledger.overlap import Overlap
-from kith.ledger.spool import Piece, Placed
+from kith.ledger.sameness import is_same_chat
+from kith.ledger.spool import Piece
 from kith.ledger.voices import Voice
-from kith.store import accounts, conversations, messages, search_index
+from kith.store import accounts, conversations, messages
 from kith.store.conversations import ANY_PLATFORM, ChatRow
 from kith.store.database import Transaction
-from kith.text import tokens
 from kith.text.names import name_key
-from kith.text.stamps import DAY, MINUTE
-
-_PROBES = 3
-_PROBE_TOKENS = 12
-_MOST_PROBE_HITS = 2000
+from kith.text.stamps import MINUTE
 
 
 class Continuations:
     """What is known of the stored conversations, kept current through one import."""
 
-    def __init__(self, db: Transaction) -> None:
+    def __init__(self, db: Transaction, import_id: int) -> None:
         self._db = db
+        self._import_id = import_id
         self._reload()
 
     def _reload(self) -> None:
@@ -31,8 +28,7 @@ class Continuations:
         self._by_key: dict[tuple[str, str, str], int] = {}
         self._on_platform: defaultdict[str, set[int]] = defaultdict(set)
         self._with_id_from: defaultdict[str, set[int]] = defaultdict(set)
-        self._openings: defaultdict[str, set[tuple[int, int]]] = defaultdict(set)
-        self._opened: set[int] = set()
+        self._candidates = Candidates(self._db)
         self.loosely_timed = messages.loosely_timed_conversations(self._db)
         for chat in conversations.chats(self._db):
             self._note(chat)
@@ -40,7 +36,7 @@ class Continuations:
     def add(self, chat: ChatRow, *, loosely_timed: bool) -> None:
         conversations.add_chat(self._db, chat)
         self._note(chat)
-        self._opened.discard(chat.conversation_id)
+        self._candidates.changed(chat.conversation_id)
         if loosely_timed:
             self.loosely_timed.add(chat.conversation_id)
 
@@ -60,10 +56,11 @@ class Continuations:
         if named is None and chat.known_by_title:
             named = self._by_key.get(("title", chat.platform, name_key(chat.title)))
         aligned = []
-        for candidate in sorted(self._candidates(piece) - {named}):
+        for candidate in sorted(self._candidates_for(piece, voices) - {named}):
             measured = self._measure(piece, voices, candidate)
             label = self._same_label(piece, candidate)
-            if overlap.is_same_chat(self._db, measured, voices, same_label=label):
+            is_new = all(one.import_id == self._import_id for one in self._chats[candidate])
+            if is_same_chat(self._db, measured, voices, same_label=label, same_import=is_new):
                 aligned.append(measured)
         aligned.sort(key=lambda one: -one.matched)
         if named is not None:
@@ -108,8 +105,7 @@ class Continuations:
         titles = {name_key(chat.title) for chat in chats if chat.title}
         return name_key(piece.chat.title) in titles if piece.chat.title and titles else None
 
-    def _candidates(self, piece: Piece) -> set[int]:
-        """Two cuts of one chat share an end of one of them, so only the ends are looked for."""
+    def _candidates_for(self, piece: Piece, voices: list[Voice]) -> set[int]:
         chat = piece.chat
         platforms = self._on_platform if chat.platform in ANY_PLATFORM else (chat.platform,)
         eligible = set[int]().union(
@@ -117,47 +113,5 @@ class Continuations:
         )
         if chat.id:
             eligible -= self._with_id_from[piece.format]
-        if not eligible:
-            return eligible
-        for conversation_id in eligible - self._opened:
-            for row in messages.opening(self._db, conversation_id, _PROBES):
-                self._openings[row.text].add((conversation_id, row.at))
-        self._opened |= eligible
-
         loose = eligible if piece.is_loosely_timed else self.loosely_timed
-        ends, telling = _Ends(), _Ends()
-        sightings: set[tuple[int, int]] = set()
-        has_speech = any(tally.spoken for tally in piece.senders.values())
-        for at, reading in piece:
-            if reading.kind != "notice" or not has_speech:
-                ends.add((at, reading))
-            if reading.kind == "text" and pairing.is_distinctive(reading.text):
-                telling.add((at, reading))
-            for conversation_id, stored_at in self._openings.get(reading.text, ()):
-                sightings.add((conversation_id, 0 if abs(stored_at - at) < DAY else DAY))
-        for at, reading in telling:
-            phrase = tuple(tokens.tokens(reading.text[:200])[:_PROBE_TOKENS])
-            ids = search_index.with_phrase(self._db, phrase, _MOST_PROBE_HITS) if phrase else []
-            for row in messages.by_id(self._db, ids):
-                if row.text == reading.text:
-                    sightings.add((row.conversation_id, abs(row.at - at)))
-        found = {key for key, distance in sightings if distance < DAY or key in loose}
-        for at, reading in ends:
-            found |= messages.conversations_saying(
-                self._db, eligible - found, reading.text, at - DAY, at + DAY
-            )
-        return found & eligible
-
-
-class _Ends:
-    """The first and last few of a stream."""
-
-    def __init__(self) -> None:
-        self._first: list[Placed] = []
-        self._last: deque[Placed] = deque(maxlen=_PROBES)
-
-    def add(self, placed: Placed) -> None:
-        (self._first if len(self._first) < _PROBES else self._last).append(placed)
-
-    def __iter__(self) -> Iterator[Placed]:
-        return iter((*self._first, *self._last))
+        return self._candidates.among(eligible, loose, piece, voices) if eligible else eligible

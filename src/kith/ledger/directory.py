@@ -91,6 +91,7 @@ class Directory:
         self.people: dict[int, PersonEntry] = {}
         self.conversations: dict[int, ConversationEntry] = {}
         self.senders: dict[int, Sender] = {}
+        self._by_key: dict[str, list[ConversationEntry]] = {}
         self.merged_people = accounts.forwardings(db)
         self.merged_conversations = conversations.forwardings(db)
         everyone = {account.id: account for account in accounts.everyone(db)}
@@ -101,11 +102,16 @@ class Directory:
         #: Whether some senders are hidden, so that no query may go unfiltered.
         self.is_partial = hide_private and self._hide_private()
 
-    def conversations_meant_by(self, decision: Decision) -> list[ConversationEntry]:
+    def _meant_by(self, decision: Decision) -> list[ConversationEntry]:
         if decision.conversation_id:
             return [self.conversations[decision.conversation_id]]
-        wanted = decision.conversation_key
-        return [one for one in self.conversations.values() if one.key == wanted] if wanted else []
+        return self._with_key(decision.conversation_key) if decision.conversation_key else []
+
+    def _with_key(self, key: str) -> list[ConversationEntry]:
+        if not self._by_key:
+            for one in self.conversations.values():
+                self._by_key.setdefault(one.key, []).append(one)
+        return list(self._by_key.get(key, ()))
 
     def _load_conversations(self, db: Transaction) -> None:
         chats = conversations.chats(db)
@@ -171,7 +177,10 @@ class Directory:
     def _apply_decisions(self, db: Transaction, everyone: dict[int, AccountRow]) -> None:
         private_accounts: dict[int, bool] = {}
         for decision in decisions.in_order(db):
-            meant = self.conversations_meant_by(decision)
+            meant = self._meant_by(decision)
+            if decision.kind == "private" and decision.conversation_key:
+                # A later export that does not overlap is a conversation of its own.
+                meant += self._with_key(decision.conversation_key)
             if decision.kind == "rename":
                 # After a split, the name stays with the first of the accounts that were given it.
                 first = min(decision.accounts, default=0)

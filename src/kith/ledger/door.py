@@ -47,6 +47,8 @@ def admit(
     door = _Door(db, import_id, who, sum(piece.count for piece in pieces), progress)
     voices = [voices_of(piece) for piece in pieces]
     for piece, theirs in zip(pieces, voices, strict=True):
+        if piece.chat.owner_is_unnamed:
+            who.name_the_owner(theirs)
         door.admit(piece, theirs)
     person_of = people.regroup(db)
     if door.decided or door.private:
@@ -102,7 +104,7 @@ class _Door:
         self._db = db
         self._import_id = import_id
         self._who = who
-        self._continuations = Continuations(db)
+        self._continuations = Continuations(db, import_id)
         self._done = 0
         self._total = total
         self._progress = progress
@@ -124,6 +126,11 @@ class _Door:
             )
         casting = Casting(self._db, self._import_id, conversation_id, piece)
         cast = casting.cast(voices, overlaps, self._who)
+        self.admitted.warnings += (
+            f"'{new}' is taken for '{old}' under another name, since they said the same things at "
+            "the same times"
+            for old, new in cast.renamed
+        )
         for voice, account_id in cast.accounts.items():
             self.spoken[account_id] += voice.spoken
             if voice.decided:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Literal
 
 from msgspec import structs
 
 from kith.ledger import ids, undo
 from kith.ledger.directory import ConversationEntry, Directory, PersonEntry, Sender
-from kith.ledger.marks import Marks, Role
-from kith.ledger.pairing import is_distinctive
+from kith.ledger.marks import Marks, Role, Said, with_neighbours
 from kith.ledger.rows import encode_parts, parts_of
 from kith.store import (
     accounts,
@@ -25,6 +25,7 @@ from kith.store.database import Transaction
 from kith.store.rows import WORDED, Content, Row
 from kith.store.scope import Scope
 from kith.text.names import name_key
+from kith.text.stamps import MINUTE
 
 _BATCH = 5_000
 
@@ -38,6 +39,8 @@ class Target:
     senders: list[Sender] = field(default_factory=list)
     message_ids: list[int] = field(default_factory=list)
     person: PersonEntry | None = None
+    #: A recent forward of old words is not old itself.
+    by_age: bool = False
     #: What the tombstone is of. None leaves none, so the same file can be imported again.
     tombstone: Literal["person", "conversation", "message"] | None = None
 
@@ -68,7 +71,7 @@ def of_person(person: PersonEntry) -> Target:
 
 
 def older_than(db: Transaction, directory: Directory, cutoff: int) -> Target:
-    target = Target()
+    target = Target(by_age=True)
     for conversation in directory.conversations.values():
         rows = [sender.row for sender in conversation.senders if sender.row.messages]
         if rows and all((row.last_at or 0) < cutoff for row in rows):
@@ -82,7 +85,7 @@ def erase(db: Transaction, directory: Directory, target: Target, now: int) -> Ou
     """Follow it, after the commit, with `Database.scrub`."""
     eraser = _Eraser(db, directory, target)
     eraser.mark_names()
-    for batch in _batches(eraser.doomed_ids()):
+    for batch in _batches(eraser.mark_messages()):
         eraser.delete(messages.by_id(db, batch))
     for batch in _batches(messages.ids_repeating_others(db)):
         eraser.cut_repetitions(messages.by_id(db, batch))
@@ -114,22 +117,18 @@ class _Eraser:
         self._touched = set(self._whole)
         self._replies: set[int] = set()
 
-    def doomed_ids(self) -> list[int]:
-        doomed = list(self._target.message_ids)
-        for key in self._whole:
-            doomed += messages.ids_in(self._db, key, Scope())
-        for sender in self._target.senders:
-            scope = Scope(frozenset({sender.row.id}))
-            doomed += messages.ids_in(self._db, sender.conversation.id, scope)
-        return sorted(doomed)
-
     def mark_names(self) -> None:
         marks, person = self._marks, self._target.person
         labels = [ids.public("msg", key) for key in self._target.message_ids[:1]]
+        staying = (
+            one for one in self._directory.conversations.values() if one.id not in self._whole
+        )
+        titles_in_use = {(one.platform, name_key(one.title)) for one in staying}
         for chat in conversations.chats(self._db):
             if chat.conversation_id in self._whole and chat.external_id:
                 self.found.add(marks.conversation(chat.platform, chat.external_id))
-            if chat.conversation_id in self._whole and chat.title:
+            is_own = chat.title and (chat.platform, name_key(chat.title)) not in titles_in_use
+            if chat.conversation_id in self._whole and is_own:
                 self.found.add(marks.title(chat.platform, chat.title))
         for one in self._target.conversations if person is None else ():
             labels += [ids.public("conv", one.id), one.title, *one.titles, *one.external_ids]
@@ -148,11 +147,31 @@ class _Eraser:
                     self.found.add(marks.address_book_name(account.platform, account.name))
         self.found.update(map(marks.label, labels))
 
+    def mark_messages(self) -> list[int]:
+        """Marks what is to go while its neighbours are still there, and returns the ids."""
+        target = self._target
+        chosen, senders = set(target.message_ids), {sender.row.id for sender in target.senders}
+        keys = self._whole | {sender.conversation.id for sender in target.senders}
+        for batch in _batches(target.message_ids):
+            keys.update(row.conversation_id for row in messages.by_id(self._db, batch))
+        doomed: list[int] = []
+        for key in keys:
+            rows = messages.in_order(self._db, [key], Scope())
+            placed = (
+                one
+                for one in with_neighbours((row, row.kind, row.text) for row in rows)
+                if key in self._whole or one[0].sender_id in senders or one[0].id in chosen
+            )
+            while some := list(islice(placed, _BATCH)):
+                readings = imports.readings_of(self._db, (row.id for row, _, _ in some))
+                for row, before, after in some:
+                    doomed.append(row.id)
+                    for one in {row.content, *(r.content for r in readings.get(row.id, ()))}:
+                        said = Said(one.text, one.written, row.at, before, after)
+                        self.found.update(self._marks_of(row, one, said))
+        return sorted(doomed)
+
     def delete(self, rows: list[Row]) -> None:
-        readings = imports.readings_of(self._db, (row.id for row in rows))
-        for row in rows:
-            for content in {row.content, *(one.content for one in readings.get(row.id, ()))}:
-                self.found.update(self._marks_of(row, content))
         self._replies.update(messages.ids_replying_to(self._db, (row.id for row in rows)))
         self._delete(rows)
 
@@ -161,27 +180,34 @@ class _Eraser:
         self._touched.update(row.conversation_id for row in rows)
         self.outcome.messages += len(rows)
 
-    def _marks_of(self, row: Row, content: Content) -> Iterator[int]:
-        sender = self._directory.senders[row.sender_id]
+    def _marks_of(self, row: Row, content: Content, said: Said) -> Iterator[int]:
+        marks, sender = self._marks, self._directory.senders[row.sender_id]
         if content.kind in WORDED:
             for name in sender.person.names if sender.person else [sender.row.name]:
-                yield from self._marks.words(name, content.text)
+                yield from marks.words(name, content.text)
         if self._target.tombstone is None:
             return
         role: Role = "chat, mine" if sender.is_me else "chat, theirs"
-        witnesses = ["", f"name {name_key(sender.row.name)}"]
+        names = [sender.row.name]
         if self._target.tombstone == "message":
-            role = "single"
-            witnesses = witnesses[0 if is_distinctive(content.text) else 1 :]
-            # The sender may be renamed in a later export; what was said around it is not.
-            witnesses += (f"after {one.text}" for one in messages.before(self._db, row, 1))
-            if content.external_id:  # It may be edited since.
-                witness = f"id {content.external_id} of {name_key(sender.row.name)}"
-                yield from self._marks.message(role, content.written, row.at, "", witness)
-        elif self._target.person and not sender.is_me and content.kind != "notice":
+            role, names = "single", self._witnesses(row, sender.conversation)
+            if content.external_id:
+                yield marks.with_id(content.external_id, sender.row.name, row.at)
+        elif content.kind == "notice":
+            return
+        elif self._target.person and not sender.is_me:
             role = "person"
-        for witness in witnesses:
-            yield from self._marks.message(role, content.written, row.at, content.text, witness)
+        yield marks.text(content.text)
+        yield from marks.after(role, said) | marks.before(role, said)
+        for name in names:
+            yield from marks.by(role, said, name)
+
+    def _witnesses(self, row: Row, conversation: ConversationEntry) -> list[str]:
+        """What tells a message's chat. None where a twin stays: only neighbours tell them apart."""
+        in_its_minute = messages.in_minutes(self._db, conversation.id, [row.at // MINUTE])
+        if sum(other.text == row.text for other in in_its_minute) > 1:
+            return []
+        return [*conversation.external_ids, *(n for one in conversation.others for n in one.names)]
 
     def cut_repetitions(self, rows: list[Row]) -> None:
         """Takes the erased words out of replies, and deletes forwards of them."""
@@ -204,7 +230,8 @@ class _Eraser:
 
     def _is_forward_of_erased(self, content: Content) -> bool:
         author = parts_of(content.parts).forwarded_from
-        return content.kind == "forward" and self._marks.repeats(self.found, author, content.text)
+        is_forward = content.kind == "forward" and not self._target.by_age
+        return is_forward and self._marks.forwards(self.found, author, content.text)
 
     def _quotes_erased(self, row: Row, content: Content) -> bool:
         parts = parts_of(content.parts)
@@ -230,7 +257,7 @@ class _Eraser:
                 one.id
                 for one in decisions.in_order(db)
                 if (one.accounts and their_accounts.issuperset(one.accounts))
-                or any(c.id in self._whole for c in self._directory.conversations_meant_by(one))
+                or (one.kind == "context" and one.conversation_id in self._whole)
             ],
         )
         imports.forget_paths(db, self._imports_naming_what_went())

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from kith.config import Settings
 from kith.ledger import people
 from kith.ledger.directory import Directory, Sender
-from kith.store import decisions
+from kith.store import accounts, decisions, imports
 from kith.store.database import Transaction
 from kith.text.names import name_key
 
@@ -54,3 +54,19 @@ def apply(db: Transaction, directory: Directory, change: Change, now: int) -> No
 
 def _accounts(senders: Iterable[Sender]) -> set[int]:
     return {sender.account.id for sender in senders if sender.account}
+
+
+def default_names(db: Transaction) -> list[str]:
+    """What the user has called themselves, latest first, less what they have since taken back."""
+    ruled = [one for one in decisions.in_order(db) if one.kind == "me"]
+    account_names = {one.id: one.name for one in accounts.everyone(db)} if ruled else {}
+    words = [((import_id, 0), names, True) for import_id, names in imports.names_given_for_me(db)]
+    words += (
+        ((one.after_import, one.id), tuple(map(account_names.__getitem__, one.accounts)), one.value)
+        for one in ruled
+    )
+    verdicts: dict[str, bool] = {}
+    for _, names, is_me in sorted(words, reverse=True):
+        for name in names:
+            verdicts.setdefault(name_key(name), is_me)
+    return [name for name, is_me in verdicts.items() if is_me]

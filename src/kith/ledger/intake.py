@@ -76,7 +76,7 @@ def _passed_over(unknown: list[InputFile]) -> list[str]:
     if not names:
         return []
     shown = ", ".join(names[:_NAMES_SHOWN]) + (", …" if len(names) > _NAMES_SHOWN else "")
-    return [f"{len(names)} file(s) held no chat of a known format: {shown}"]
+    return [f"{len(names)} file(s) were not read as chats: {shown}"]
 
 
 def _nothing_in(

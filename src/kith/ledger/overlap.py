@@ -1,4 +1,4 @@
-"""Measures how a piece overlaps a stored conversation, and judges whether it is the same chat."""
+"""Measures how a piece overlaps a stored conversation."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
@@ -14,11 +14,9 @@ from kith.store.accounts import SenderRow
 from kith.store.database import Transaction
 from kith.store.rows import WORDED, Row
 from kith.store.scope import Scope
-from kith.text.names import name_key
 from kith.text.stamps import MINUTE
 
-# From here on, what two sides do not share is more likely deleted than a sign of another chat.
-_CONVINCING = 10
+_DISTINCTIVE_KEPT = 3
 
 
 @dataclass(slots=True)
@@ -28,8 +26,9 @@ class Overlap:
     shifts: Shifts = field(default_factory=Shifts)
     #: How often each voice said what each stored sender said, at the same time.
     votes: defaultdict[Voice, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
-    #: The stored senders of distinctive texts among those.
-    distinctive: set[int] = field(default_factory=set)
+    #: By stored sender, a few of the distinctive texts among those.
+    distinctive: dict[int, set[str]] = field(default_factory=dict)
+    share_a_beginning: bool = False
     #: Texts that only one side has, in a span that both cover.
     only_stored: int = 0
     only_incoming: int = 0
@@ -69,6 +68,7 @@ def _by_time(db: Transaction, piece: Piece, voices: list[Voice], overlap: Overla
     first, last = (overlap.shifts.apply(at) // MINUTE for at in (piece.first_at, piece.last_at))
     if first > stored_last or last < stored_first:
         return overlap
+    overlap.share_a_beginning = first == stored_first
     # Every WhatsApp chat opens with the same notice, so notices count only where they are all.
     ignored = "notice" if any(voice.spoken for voice in voices) else None
     spare_old: Counter[int] = Counter()
@@ -126,7 +126,9 @@ def _vote(overlap: Overlap, voices: list[Voice], old: list[Row], new: list[Row])
     for i, j in pairs:
         overlap.votes[voices[new[j].sender_id]][old[i].sender_id] += 1
         if old[i].kind in WORDED and pairing.is_distinctive(old[i].text):
-            overlap.distinctive.add(old[i].sender_id)
+            texts = overlap.distinctive.setdefault(old[i].sender_id, set())
+            if len(texts) < _DISTINCTIVE_KEPT:
+                texts.add(old[i].text)
 
 
 def _by_sequence(db: Transaction, piece: Piece, voices: list[Voice], overlap: Overlap) -> Overlap:
@@ -137,50 +139,9 @@ def _by_sequence(db: Transaction, piece: Piece, voices: list[Voice], overlap: Ov
         _vote(overlap, voices, [stored[i]], [incoming[j]])
     if pairs:
         (i_first, j_first), (i_last, j_last) = pairs[0], pairs[-1]
+        overlap.share_a_beginning = pairs[0] == (0, 0)
         # Where both go on beyond the shared part, they go on differently.
         apart = min(i_first, j_first) + min(len(stored) - 1 - i_last, len(incoming) - 1 - j_last)
         overlap.only_stored = max(0, i_last - i_first + 1 - len(pairs)) + apart
         overlap.only_incoming = j_last - j_first + 1 - len(pairs) + apart
     return overlap
-
-
-def is_same_chat(
-    db: Transaction, overlap: Overlap, voices: list[Voice], *, same_label: bool | None
-) -> bool:
-    """`same_label` says whether title and kind agree, and is None where they are not known.
-
-    A greeting that I sent to a hundred customers at once is in a hundred chats, so my own words
-    alone never make two chats one.
-    """
-    matched = overlap.matched
-    fewer, more = sorted((overlap.only_stored, overlap.only_incoming))
-    if not matched or fewer * 2 > matched or _CONVINCING > matched <= more:
-        return False
-    members = {a.id: a for a in accounts.in_conversation(db, overlap.conversation_id)}
-    senders = overlap.senders
-    others = {
-        sender.id: {name_key(sender.name), account.external_id or name_key(sender.name)}
-        for sender in senders.values()
-        if (account := members.get(sender.account_id or 0)) and account.person_id != accounts.ME
-    }
-    if same_label is False and matched < 3:
-        return False
-    theirs = [
-        (not others[sender_id].isdisjoint({name_key(voice.name), voice.id}), count)
-        for voice, votes in overlap.votes.items()
-        for sender_id, count in votes.items()
-        if sender_id in others
-    ]
-    if any(same_name for same_name, _ in theirs):
-        return True
-    if theirs:
-        telling = not overlap.distinctive.isdisjoint(others) and matched >= 2
-        renamed = telling or (sum(count for _, count in theirs) >= 2 and matched >= 3)
-        return renamed and (not more or matched >= _CONVINCING)
-    strangers = {name_key(voice.name) for voice in voices if voice.is_somebody} - {
-        name_key(senders[sender_id].name) for votes in overlap.votes.values() for sender_id in votes
-    }
-    if same_label is not None:
-        return same_label
-    acquainted = any(not names.isdisjoint(strangers) for names in others.values())
-    return not more and (acquainted or not others or not strangers)

@@ -29,7 +29,7 @@ class Views:
         parts = parts_of(row.parts)
         return Message(
             id=ids.public("msg", row.id),
-            external_id=row.external_id,
+            external_id=row.external_id and self.veil(row.external_id),
             conversation_id=ids.public("conv", row.conversation_id),
             platform=sender.conversation.platform,
             sender=self.veil(sender.row.name),
@@ -58,7 +58,7 @@ class Views:
         text = self.veil(row.text)
         return {
             "id": ids.public("msg", row.id),
-            "external_id": row.external_id,
+            "external_id": row.external_id and self.veil(row.external_id),
             "conversation_id": ids.public("conv", row.conversation_id),
             "platform": sender.conversation.platform,
             "sender": self.veil(sender.row.name),
@@ -79,7 +79,7 @@ class Views:
         text = self.veil(row.text)
         return Evidence(
             message_id=ids.public("msg", row.id),
-            external_id=row.external_id,
+            external_id=row.external_id and self.veil(row.external_id),
             conversation_id=ids.public("conv", row.conversation_id),
             sender=self.veil(self._senders[row.sender_id].row.name),
             timestamp=timestamp(row.written),

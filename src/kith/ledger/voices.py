@@ -121,6 +121,12 @@ class WhoIsMe:
             verdicts |= dict.fromkeys(self._by_default(voices, platform, already_me), "default")
         return verdicts
 
+    def name_the_owner(self, voices: list[Voice]) -> None:
+        if self.told and not any(answering_to(voices, name) for name in self.told):
+            for voice in voices:
+                if voice.marked_as_me and not voice.id:
+                    voice.name = clean_name(self.told[0])
+
     def _by_default(
         self, voices: list[Voice], platform: str, already_me: Collection[Voice]
     ) -> list[Voice]:

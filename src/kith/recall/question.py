@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from kith.ledger.directory import PersonEntry
+from kith.recall import search
 from kith.store.search_index import Phrase
 from kith.text import tokens, wordlists
 
@@ -58,7 +59,8 @@ def _phrases(all_tokens: list[str]) -> list[Phrase]:
     phrases: list[Phrase] = []
     for unspaced, group in groupby(all_tokens, tokens.stands_alone):
         if not unspaced:
-            phrases += ((word,) for word in group if word not in _ENGLISH and word != tokens.BREAK)
+            telling = (word for word in group if word not in _ENGLISH and word != tokens.BREAK)
+            phrases += (spelling for word in telling for spelling in search.term(word))
             continue
         for stretch in _CHINESE.split("".join(group)):
             phrases += pairwise(stretch)

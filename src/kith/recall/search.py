@@ -25,7 +25,7 @@ class Found:
 
 def search(db: Transaction, query: str, scope: Scope, limit: int) -> Found:
     parts = [part for match in _PART.finditer(query) if (part := match[match.lastindex or 0])]
-    terms = list(dict.fromkeys(filter(None, map(_term, parts))))
+    terms = list(dict.fromkeys(filter(None, map(term, parts))))
     if not terms:
         # Only punctuation, such as :) or ???, which the index has no tokens for.
         parts = query.split()
@@ -38,7 +38,8 @@ def search(db: Transaction, query: str, scope: Scope, limit: int) -> Found:
     return Found(total, [(rows[key], score) for key, score in scores.items()], parts)
 
 
-def _term(part: str) -> Term:
+def term(part: str) -> Term:
+    """The phrases that spell one word of a query."""
     spellings = [part]
     if _PLAIN_NUMBER.fullmatch(part):
         number = int(part.replace(",", ""))

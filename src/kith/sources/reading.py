@@ -111,6 +111,8 @@ class Chat:
     #: Its members are those whom each message was addressed to, as in e-mail. Being one of
     #: them shows that the chat is the user's as well as having written does.
     members_are_addressees: bool = False
+    #: The file marks the user's messages but gives no name, so `--me` may supply one.
+    owner_is_unnamed: bool = False
     with_assistant: bool = False
     #: The user's label for the kind of talk, such as "business".
     context: str = ""

@@ -17,6 +17,8 @@ class ReadOptions:
     date_order: DateOrder | None = None
     #: The day of messages that carry none.
     day: date | None = None
+    #: Whether to keep WhatsApp's notices that have no sender, which PersonaMCP drops.
+    unsigned_notices: bool = True
     #: For spreadsheets: field of a message to the heading of its column.
     columns: Mapping[str, str] = field(default_factory=dict)
 

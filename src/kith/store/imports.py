@@ -51,10 +51,10 @@ def newest_first(db: Connection) -> list[ImportRow]:
     ]
 
 
-def names_given_for_me(db: Connection) -> list[str]:
-    """What `--me` has said, latest first."""
-    query = "SELECT me FROM imports WHERE me != '[]' GROUP BY me ORDER BY max(id) DESC"
-    return [name for (me,) in db.execute(query) for name in strings(me)]
+def names_given_for_me(db: Connection) -> list[tuple[int, tuple[str, ...]]]:
+    """What `--me` has said, each with the last import that it was said for."""
+    query = "SELECT max(id), me FROM imports WHERE me != '[]' GROUP BY me"
+    return [(import_id, strings(me)) for import_id, me in db.execute(query)]
 
 
 def delete(db: Connection, import_id: int) -> None:

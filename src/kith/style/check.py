@@ -14,7 +14,7 @@ from kith.types import DraftCheck
 # A habit is judged only where it had this many chances to show.
 _FEWEST_CHANCES = 8
 _RARE = 0.1
-_MOST_REASONS = 5
+_MOST_REASONS = 8
 # How far a broken habit moves the score, beside what the model already makes of it.
 _HABIT_WEIGHT = 0.15
 _JUDGED_CHARS = 5_000

@@ -30,6 +30,7 @@ def between(these: Tally, those: Tally, compared_with: str, names: Container[str
         and those.messages
         and count * those.messages >= 2 * those.words_in.get(word, 0) * these.messages
         and word not in names
+        and word != "您"  # It is among the habits.
     ]
     traits = [
         Trait(

@@ -66,7 +66,7 @@ class Tally(Struct):
         for name in self.__struct_fields__:
             own = getattr(self, name)
             for key, count in getattr(other, name).items():
-                own[key] = own.get(key, 0) + sign * count
+                own[key] = own[key] + sign * count if key in own else sign * count
 
     def without(self, part: "Tally") -> "Tally":
         rest = Tally(*(dict(getattr(self, name)) for name in self.__struct_fields__))
@@ -107,7 +107,7 @@ def in_full(texts: Sequence[str], most_phrases: int | None = None) -> Tally:
     counts["sentences"] = sum(1 for _ in filter(_LETTER.search, sentences))
     tally.counts = counts
     tally.words = Counter(chain.from_iterable(worded))
-    tally.phrases = _phrases(worded, most_phrases)
+    tally.phrases = _phrases(worded, tally.words, most_phrases)
     tally.particles = Counter(_PARTICLE.findall(everything))
     tally.repeated = Counter(_REPEATED.findall(everything))
     return tally
@@ -166,14 +166,21 @@ def _greetings_and_signoffs(
     return greetings, signoffs
 
 
-def _phrases(worded: Iterable[list[str]], most: int | None) -> dict[str, int]:
+def _phrases(
+    worded: Iterable[list[str]], word_counts: dict[str, int], most: int | None
+) -> dict[str, int]:
     # An empty word parts the messages, so that one pass over them all will do.
     flat = [word for its_words in worded for word in (*its_words, "")]
+    if most is not None:
+        # The commonest phrases are made of common words, and most pairs need no counting then.
+        common = {
+            word: word for word, count in Counter(word_counts).most_common(2 * most) if count > 1
+        }
+        flat = [common.get(word, "") for word in flat]
     grams: Counter[tuple[str, ...]] = Counter(filter(all, pairwise(flat)))
     grams.update(filter(all, zip(flat, flat[1:], flat[2:], strict=False)))
-    if most is not None:
-        grams = Counter({gram: count for gram, count in grams.items() if count > 1})
     phrases: Counter[str] = Counter()
     for gram, count in grams.most_common(most):
-        phrases[("" if all(map(words.HAS_HAN.match, gram)) else " ").join(gram)] += count
+        if most is None or count > 1:
+            phrases[("" if all(map(words.HAS_HAN.match, gram)) else " ").join(gram)] += count
     return phrases

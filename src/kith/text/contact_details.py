@@ -17,6 +17,7 @@ _DIGITS = re.compile(r"(?<![0-9])(?:\+ ?)?\(?[0-9](?:(?:[ .\-]|\) ?| ?\()?[0-9])
 _GROUP = re.compile(r"[+(]{0,2}[0-9]+[Xx]?")
 _MOST_GROUPS = 20
 _CHINESE_ID = re.compile(r"[1-9]\d{5}(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01])\d{3}[\dXx]")
+_OLD_CHINESE_ID = re.compile(r"[1-8]\d{7}(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01])\d{3}")
 _OTHER_ID = re.compile(
     r"(?<![0-9A-Za-z\-])(?:\d{3}-\d\d-\d{4}"  # United States
     r"|[A-Z][12]\d{8}|[A-Z]{1,2}\d{6}\([\dA]\)|[EG][A-Z]?\d{7,8}"  # Taiwan, Hong Kong, passports
@@ -35,9 +36,10 @@ _KEY = re.compile(
     r"|AKIA|ASIA|AIza|LTAI|AKID|eyJ)[\w\-.]{16,}+",
     re.ASCII,
 )
+# After a colon anything is the secret. Elsewhere it needs a digit, or "is wrong" would be one.
 _SECRET = re.compile(
-    rf"(?:{'|'.join(_LISTS['secret'])})(?: is |[ ]{{0,2}}[:=是为為]?[ ]{{0,2}})"
-    r"(?P<value>(?=[!-~]{0,64}[0-9])[!-~]{4,}+)",
+    rf"(?:{'|'.join(_LISTS['secret'])})"
+    r"(?: ?[:=是为為] ?|(?: is | ?)(?=[!-~]{0,64}[0-9]))(?P<value>[!-~]{4,}+)",
     re.IGNORECASE,
 )
 _OWN = re.compile("|".join(_LISTS["own"]), re.IGNORECASE)
@@ -111,7 +113,7 @@ def _kind_of_number(written: str) -> Literal["phone", "id number", "card"] | Non
     if _DATE.search(written) and not re.fullmatch(r"0\d(?:[.\-]\d\d){4}", written):
         return None
     digits = re.sub(r"[^0-9Xx]", "", written)
-    if _CHINESE_ID.fullmatch(digits):
+    if _CHINESE_ID.fullmatch(digits) or _OLD_CHINESE_ID.fullmatch(written):
         return "id number"
     if not digits.isdigit():
         return None

@@ -62,6 +62,7 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[tuple[Chat, Reading
         members=[Member(records.contact)],
         address_book_names=True,
         known_by_title=True,
+        owner_is_unnamed=True,
     )
     for (_, row), time in zip(messages, times, strict=True):
         sender = wechat_text.MY_NAME if row.is_from_me else records.contact

@@ -47,6 +47,7 @@ def readings(
 
 def _chat(entry: Entry, owner: Member | None, newest_first: bool) -> Chat:
     chat = Chat("snapchat", entry.conversation, newest_first=newest_first)
+    chat.owner_is_unnamed = owner is None
     chat.members = [owner] if owner else []
     peer = entry.conversation
     if peer and not GROUP_ID.fullmatch(peer) and not entry.group_title:

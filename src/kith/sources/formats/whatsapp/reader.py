@@ -98,7 +98,8 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[tuple[Chat, Reading]
             chat.is_group = True
         if reading.kind == "notice" and index == 0 and wording.is_encryption_notice(reading.text):
             chat.title = reading.sender or chat.title  # iOS sends it in the name of the chat.
-        yield chat, reading
+        if reading.sender or options.unsigned_notices:
+            yield chat, reading
     if len(speakers) == 1 and chat.title and not chat.is_group:
         chat.members.append(Member(chat.title))
 
