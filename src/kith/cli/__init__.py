@@ -1,5 +1,6 @@
 """The command line: parse, call the API, render."""
 
+import gc
 import io
 import os
 import sys
@@ -22,6 +23,9 @@ def _run(*, as_persona: bool) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+
+    # Imports and analyses make millions of short-lived objects, and hardly a cycle.
+    gc.set_threshold(100_000)
 
     from kith.cli.app import app
     from kith.cli.options import Invocation

@@ -5,7 +5,7 @@ afterwards only spares the next read the work.
 """
 
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from kith.ledger.directory import ConversationEntry
 from kith.store import changes, messages, segments
@@ -17,8 +17,14 @@ from kith.text.stamps import DAY, HOUR
 
 T = TypeVar("T")
 
-#: Takes the rows that lead up to a period, and those of the period.
-Reader = Callable[[list[Row], list[Row]], bytes]
+
+class Reader(NamedTuple):
+    kind: str
+    #: Raised when the content changes its meaning, so that what is stored is made again.
+    version: int
+    #: Takes the rows that lead up to a period, and those of the period.
+    read: Callable[[list[Row], list[Row]], bytes]
+
 
 # Short enough to redo in a moment, and long enough that all of them merge in a moment.
 _PERIOD = 365 * DAY
@@ -43,34 +49,35 @@ class Derived:
         return cast(T, value)
 
     def segments(
-        self,
-        db: Transaction,
-        kind: str,
-        version: str,
-        conversation: ConversationEntry,
-        read: Reader,
+        self, db: Transaction, conversation: ConversationEntry, reader: Reader, *along: Reader
     ) -> Iterator[bytes]:
+        """`along` are cheap readers that get the rows too, to spare loading them twice."""
         key = conversation.id
         span = messages.span(db, key)
         if span is None:
             return
-        basis = f"{version} {sorted(s.row.id for s in conversation.senders if s.is_me)}"
-        stored = {one.period: one for one in segments.of(db, kind, key) if one.basis == basis}
+        mine = sorted(sender.row.id for sender in conversation.senders if sender.is_me)
+        bases = {one: f"{one.version} {mine}" for one in (reader, *along)}
+        stored = {
+            s.period: s for s in segments.of(db, reader.kind, key) if s.basis == bases[reader]
+        }
         oldest = min((one.watermark for one in stored.values()), default=self.watermark)
         changed = changes.since(db, key, oldest)
         for period in range(span[0] // _PERIOD, span[1] // _PERIOD + 1):
             start, end = period * _PERIOD, (period + 1) * _PERIOD
-            segment = self.unsaved.get((kind, key, period)) or stored.get(period)
+            segment = self.unsaved.get((reader.kind, key, period)) or stored.get(period)
             if segment is None or any(
                 change > segment.watermark and first < end and last >= start - _LEAD_IN
                 for change, first, last in changed
             ):
-                lead_in = messages.in_order(db, [key], Scope(None, start - _LEAD_IN, start))
-                content = read(
-                    list(lead_in), list(messages.in_order(db, [key], Scope(None, start, end)))
-                )
-                segment = Segment(kind, key, period, self.watermark, basis, content)
-                self.unsaved[kind, key, period] = segment
+                lead_in = list(messages.in_order(db, [key], Scope(None, start - _LEAD_IN, start)))
+                rows = list(messages.in_order(db, [key], Scope(None, start, end)))
+                made = [
+                    Segment(one.kind, key, period, self.watermark, basis, one.read(lead_in, rows))
+                    for one, basis in bases.items()
+                ]
+                self.unsaved.update(((one.kind, key, period), one) for one in made)
+                segment = made[0]
             yield segment.content
 
     def save(self, db: Transaction) -> None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from apsw import Connection
 from msgspec import structs
@@ -12,8 +12,10 @@ from kith.store.rows import Content, Row
 from kith.store.values import EACH, as_json
 
 # External ids have no index, so each batch of replies costs one pass over its conversation.
-_REPLIES_A_PASS = 100_000
-_INSERT = f"INSERT INTO messages VALUES ({', '.join('?' * len(Row.__struct_fields__))})"
+_REPLIES_A_PASS = 20_000
+# Every statement also updates the AUTOINCREMENT counter, so each inserts many rows.
+_ROWS_A_STATEMENT = 100
+_ROW = f"({', '.join('?' * len(Row.__struct_fields__))})"
 _SET_CONTENT = ", ".join(f"{column} = ?" for column in Content._fields)
 
 
@@ -26,7 +28,12 @@ def insert(db: Connection, rows: Sequence[Row]) -> None:
     for number, row in enumerate(rows, last_id + 1):
         row.id = number
         by_sender[row.sender_id].append(row)
-    db.executemany(_INSERT, map(structs.astuple, rows))
+    if any(row.reply_ref for row in rows):
+        _link_among(rows)
+    for start in range(0, len(rows), _ROWS_A_STATEMENT):
+        some = rows[start : start + _ROWS_A_STATEMENT]
+        values = list(chain.from_iterable(map(structs.astuple, some)))
+        db.execute(f"INSERT INTO messages VALUES {', '.join([_ROW] * len(some))}", values)
     search_index.add(db, rows)
     db.executemany(
         """UPDATE senders SET messages = messages + ?2, texts = texts + ?3,
@@ -37,6 +44,14 @@ def insert(db: Connection, rows: Sequence[Row]) -> None:
         (_tally(sender_id, sent) for sender_id, sent in by_sender.items()),
     )
     changes.record(db, "added", rows[0].conversation_id, rows[0].at, rows[-1].at)
+
+
+def _link_among(rows: Sequence[Row]) -> None:
+    """Most replies follow their target closely, which leaves few for `link_replies`."""
+    latest: dict[str | None, int] = {}
+    for row in rows:
+        row.reply_to = latest.get(row.reply_ref) if row.reply_ref else None
+        latest[row.external_id] = row.id
 
 
 def _tally(sender_id: int, sent: list[Row]) -> tuple[int | None, ...]:

@@ -152,7 +152,8 @@ CREATE INDEX readings_by_import ON readings (import_id);
 CREATE VIRTUAL TABLE search_index USING fts5(
     words, scope, content = '', tokenize = 'porter ascii'
 );
--- The default of 1 MB makes a large import merge the same words many times over.
+-- With the defaults (1 MB, 4 segments), a large import merges the same words many times over.
+INSERT INTO search_index (search_index, rank) VALUES ('automerge', 12);
 INSERT INTO search_index (search_index, rank) VALUES ('hashsize', 16777216);
 
 -- What the user ruled, in order. It outlives imports, so it names accounts, never people.

@@ -1,6 +1,5 @@
 """The user's own writing in a set of conversations, and that of the people in them."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -9,7 +8,7 @@ from itertools import islice, pairwise
 import msgspec
 from msgspec import Struct, field
 
-from kith.ledger.derived import Derived
+from kith.ledger.derived import Derived, Reader
 from kith.ledger.directory import ConversationEntry, Directory
 from kith.store import messages
 from kith.store.database import Transaction
@@ -24,8 +23,8 @@ SMALL_HOME = 30_000
 # Beyond, each period keeps its commonest words and phrases, and reads a sample of the others.
 _MOST_WORDS = 600
 _MOST_PHRASES = 200
-_MOST_OTHERS = 400
-_PAIRING_VERSION = "1"
+_MOST_OTHERS = 250
+_PAIRING_VERSION = 1
 
 
 class Sides(Struct):
@@ -59,9 +58,8 @@ class Corpus:
         total = Sides()
         for conversation in conversations:
             read = partial(_read_sides, interactions.my_senders(conversation), self.is_small)
-            for content in self.derived.segments(
-                self.db, "style", str(tally.VERSION), conversation, read
-            ):
+            readers = Reader("style", tally.VERSION, read), _interaction_counter(conversation)
+            for content in self.derived.segments(self.db, conversation, *readers):
                 sides = _decode(content)
                 total.mine.add(sides.mine)
                 total.theirs.add(sides.theirs)
@@ -75,8 +73,7 @@ class Corpus:
         total = 0
         for one in conversations:
             if one.id not in counts:
-                read = partial(_count_interactions, one)
-                found = self.derived.segments(self.db, "interactions", _PAIRING_VERSION, one, read)
+                found = self.derived.segments(self.db, one, _interaction_counter(one))
                 counts[one.id] = sum(map(int, found))
             total += counts[one.id]
         return total
@@ -96,11 +93,12 @@ class Corpus:
         return [row.text for row in sorted(found, key=lambda row: (row.at, row.seq))[-about:]]
 
 
-def _count_interactions(
-    conversation: ConversationEntry, lead_in: list[Row], rows: list[Row]
-) -> bytes:
-    found = interactions.pair(lead_in + rows, conversation) if rows else ()
-    return b"%d" % sum(one.replies[0].at >= rows[0].at for one in found)
+def _interaction_counter(conversation: ConversationEntry) -> Reader:
+    def count(lead_in: list[Row], rows: list[Row]) -> bytes:
+        found = interactions.pair(lead_in + rows, conversation) if rows else ()
+        return b"%d" % sum(one.replies[0].at >= rows[0].at for one in found)
+
+    return Reader("interactions", _PAIRING_VERSION, count)
 
 
 def _read_sides(mine: frozenset[int], is_small: bool, lead_in: list[Row], rows: list[Row]) -> bytes:
@@ -124,9 +122,11 @@ def _read_sides(mine: frozenset[int], is_small: bool, lead_in: list[Row], rows: 
 
 
 def _prune(sides: Sides) -> None:
-    sides.mine.words = dict(Counter(sides.mine.words).most_common(_MOST_WORDS))
+    sides.mine.words = tally.commonest(sides.mine.words, _MOST_WORDS)
     # Both sides keep the same words, or a word that only one of them lost would look distinctive.
-    together = Counter(sides.mine.words_in) + Counter(sides.theirs.words_in)
-    kept = [word for word, _ in together.most_common(_MOST_WORDS)]
+    together = dict(sides.mine.words_in)
+    for word, count in sides.theirs.words_in.items():
+        together[word] = together.get(word, 0) + count
+    kept = tally.commonest(together, _MOST_WORDS)
     for side in (sides.mine, sides.theirs):
         side.words_in = {word: side.words_in[word] for word in kept if word in side.words_in}

@@ -27,7 +27,8 @@ _PATTERNS = {
     for phrase, among, pattern in (entry.split(" | ") for entry in _LISTS["habits"])
 }
 _SUBSETS = {name: _once_a_line(_LISTS[name][0]) for name in ("with_i", "with_contraction")}
-_LETTER = _once_a_line(r"[^\W\d_]")
+_LETTER = re.compile(r"[^\W\d_]")
+_END_CHARS = 8
 
 # Counted where the words and emoji are.
 HAS_EMOJI = Habit("have an emoji", "all")
@@ -48,11 +49,18 @@ def count(texts: Sequence[str]) -> Counter[str]:
         line = text.strip().replace("\n", "␤")
         line = words.EMOJI_CODE.sub("☺", line) if "[" in line else line
         (others if line.isascii() or not words.HAS_HAN.search(line) else chinese).append(line)
-    lettered = "\n".join(filter(_LETTER.search, others))
-    lines = {"chinese": "\n".join(chinese), "all": "\n".join(chinese + others)}
-    counts = Counter(all=len(texts), chinese=len(chinese), lettered=len(_LETTER.findall(lettered)))
+    lettered = list(filter(_LETTER.search, others))
+    groups = {"chinese": chinese, "lettered": lettered, "all": chinese + others}
+    whole = {name: "\n".join(lines) for name, lines in groups.items()}
+    # A pattern for the end would otherwise be tried at every character.
+    ends = {
+        name: "\n".join([line[-_END_CHARS:] for line in groups[name]])
+        for name in ("chinese", "lettered")
+    }
+    counts = Counter({name: len(lines) for name, lines in groups.items()})
     for name, pattern in _SUBSETS.items():
-        counts[name] = len(pattern.findall(lettered))
+        counts[name] = len(pattern.findall(whole["lettered"]))
     for habit, pattern in _PATTERNS.items():
-        counts[habit.phrase] = len(pattern.findall(lines.get(habit.among, lettered)))
+        searched = ends if habit.phrase.startswith("end ") else whole
+        counts[habit.phrase] = len(pattern.findall(searched.get(habit.among, whole["lettered"])))
     return counts

@@ -4,11 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, combinations, pairwise
+from typing import TypeVar
 
 from msgspec import Struct, field
 
 from kith.style import habits
 from kith.text import wordlists, words
+
+K = TypeVar("K")
 
 #: Raise it when a count changes its meaning, so that stored tallies are made again.
 VERSION = 1
@@ -72,6 +75,11 @@ class Tally(Struct):
         rest = Tally(*(dict(getattr(self, name)) for name in self.__struct_fields__))
         rest.add(part, -1)
         return rest
+
+
+def commonest(counts: dict[K, int], most: int | None) -> dict[K, int]:
+    # For hundreds out of thousands, one sort in C beats the heap of `Counter.most_common`.
+    return {key: counts[key] for key in sorted(counts, key=counts.__getitem__, reverse=True)[:most]}
 
 
 def for_comparison(texts: Sequence[str]) -> Tally:
@@ -173,14 +181,12 @@ def _phrases(
     flat = [word for its_words in worded for word in (*its_words, "")]
     if most is not None:
         # The commonest phrases are made of common words, and most pairs need no counting then.
-        common = {
-            word: word for word, count in Counter(word_counts).most_common(2 * most) if count > 1
-        }
+        common = {word: word for word, n in commonest(word_counts, 2 * most).items() if n > 1}
         flat = [common.get(word, "") for word in flat]
     grams: Counter[tuple[str, ...]] = Counter(filter(all, pairwise(flat)))
     grams.update(filter(all, zip(flat, flat[1:], flat[2:], strict=False)))
     phrases: Counter[str] = Counter()
-    for gram, count in grams.most_common(most):
+    for gram, count in commonest(grams, most).items():
         if most is None or count > 1:
             phrases[("" if all(map(words.HAS_HAN.match, gram)) else " ").join(gram)] += count
     return phrases

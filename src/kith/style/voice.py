@@ -39,6 +39,7 @@ class Voice:
     def all_profiles(self, fewest: int) -> dict[str, Profile]:
         """By scope: `global`, and each context and person with enough messages."""
         corpus = self.corpus
+        corpus.all_sides()  # First, since it counts the interactions on its way.
         scopes = {"global": audiences.select(corpus)}
         for context in sorted({one.context for one in corpus.everywhere} - {""}):
             scopes[f"context:{context}"] = audiences.select(corpus, context=context)

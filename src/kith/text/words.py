@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
+from functools import cache
 
 import regex
 
@@ -25,6 +27,8 @@ _ASCII_WORD = re.compile(r"[a-z]+(?:['\-][a-z]+)*")
 _LETTERS = r"[\p{L}--\p{Han}][[\p{L}\p{M}]--[\p{Han}\ufe00-\ufe0f\u20e3]]*+"
 _HAN_OR_WORD = regex.compile(rf"(\p{{Han}}+)|({_LETTERS}(?:['’\-]{_LETTERS})*+)", regex.V1)
 _LINK = re.compile(r"https?://[!-~]+|www\.[!-~]+|@[!-~]+")
+_ASCII_LETTER = re.compile("[A-Za-z]")
+_LATIN = frozenset({"Latin"})
 _SCRIPT_NAMES = {"CJK": "Han", "HIRAGANA": "Kana", "KATAKANA": "Kana", "IDEOGRAPHIC": "Han"}
 
 
@@ -37,18 +41,19 @@ def words(text: str) -> list[str]:
     found: list[str] = []
     for han, word in _HAN_OR_WORD.findall(text.casefold()):
         if han:
-            found += _segmented(han)
+            # Guessing at unknown words would glue a particle to the word before it.
+            found += _segmenter()(han, False)
         else:
             found.append(word)
     return found
 
 
-def _segmented(han: str) -> list[str]:
+@cache
+def _segmenter() -> Callable[[str, bool], list[str]]:
     import rjieba  # Loads its dictionary, which English does without.
 
-    # Guessing unknown words would glue a particle to the word before it.
-    segments: list[str] = rjieba.cut(han, False)
-    return segments
+    cut: Callable[[str, bool], list[str]] = rjieba.cut
+    return cut
 
 
 def is_stop_word(word: str) -> bool:
@@ -71,6 +76,8 @@ def scripts(text: str) -> frozenset[str]:
     """The scripts that it is written in. Links, @names and emoji codes are in none."""
     if "[" in text or "/" in text or "@" in text or "www." in text:
         text = EMOJI_CODE.sub(" ", _LINK.sub(" ", text))
+    if text.isascii():
+        return _LATIN if _ASCII_LETTER.search(text) else frozenset()
     found = frozenset(filter(None, map(_SCRIPT_OF.__getitem__, text)))
     # Japanese is written in both at once.
     return found - {"Kana", "Han"} | {"Japanese"} if "Kana" in found else found
