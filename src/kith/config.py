@@ -66,6 +66,10 @@ def exists(home: Path) -> bool:
     return (home / _FILE_NAME).exists()
 
 
+def is_set_up(home: Path) -> bool:
+    return exists(home) or (home / STORE).exists()
+
+
 def carry_over(personamcp_home: Path, home: Path) -> None:
     write_whole(home / _FILE_NAME, _encoded(_stored(personamcp_home), load(personamcp_home)))
 

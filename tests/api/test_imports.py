@@ -185,3 +185,12 @@ def test_another_package_can_add_a_format(kith, files, tmp_path, monkeypatch, re
     )
 
     assert (result.format, said(kith)) == ("pager", ["Nora: call me"])
+
+
+def test_a_snapchat_username_is_one_account_in_any_case(kith, files):
+    base = {"Created": "2025-01-05 20:00:00 UTC", "Content": "hi", "Media Type": "TEXT"}
+    rows = [base | {"From": "Alex"}, base | {"From": "juno"}]
+
+    kith.imports.add(files.write("chat_history.json", {"alex": rows}), me="juno")
+
+    assert len(kith.people.list()) == 2

@@ -1,7 +1,6 @@
 """The command line, as real processes."""
 
 import json
-import signal
 import subprocess
 import sys
 
@@ -83,10 +82,10 @@ def test_a_dry_run_with_mapped_columns_writes_nothing(run, files):
 def test_watching_ends_with_one_json_value(run, files):
     files.whatsapp(CHAT)
     argv = run.argv("import", "--watch", files.folder, "--me", "林舟", "--json")
-    with subprocess.Popen(argv, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        opening = process.stdout.readline()
-        process.send_signal(signal.SIGINT)
-        arrivals = json.loads(opening + process.stdout.read())
+    with subprocess.Popen(argv, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        next(line for line in process.stderr if line.startswith(b"Added"))
+        process.terminate()
+        arrivals = json.loads(process.stdout.read())
 
     assert (process.returncode, arrivals[0]["result"]["added"]) == (0, 3)
 

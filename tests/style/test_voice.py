@@ -1,11 +1,12 @@
 import json
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
 from kith import Kith
-from kith.errors import AmbiguousNameError, InvalidArgumentError, NotFoundError
+from kith.errors import AmbiguousNameError, InvalidArgumentError, KithError, NotFoundError
 from kith.style import corpus, measures
 
 CASUAL = ["yep on my way", "lol ok", "nah im good", "ya see u there", "omw lol", "sure thing"]
@@ -216,6 +217,9 @@ def test_a_large_home_keeps_its_figures_and_its_commonest_words(kith, voice, tmp
 
     assert (pruned.length, pruned.common_words[0]) == (exact.length, exact.common_words[0])
     assert len(pruned.common_words) == 10
+    monkeypatch.undo()
+    with Kith(tmp_path / "large") as small_again:
+        assert small_again.style.profile().profile == exact
 
 
 def test_a_private_chat_is_in_no_profile_or_example_that_an_agent_gets(kith, voice):
@@ -268,5 +272,75 @@ def test_the_command_line_checks_a_draft_a_line_and_finds_the_skill(run, voice):
             [asdict(one) for one in voice.check(["ya lol omw", "Please see the attached report."])]
         )
     )
-    with open(run("skill-path").stdout.strip(), encoding="utf-8") as skill:  # noqa: PTH123
-        assert "name: write-like-me" in skill.read()
+    assert "name: write-like-me" in Path(run("skill-path").stdout.strip()).read_text("utf-8")
+
+
+def test_a_private_member_of_a_group_is_in_no_count_reason_or_benchmark_case(kith, files):
+    turns = ["Mum: my biopsy result", "Me: oh mum", "Bob: lunch then", "Me: sure"]
+    script = "".join(
+        f"{day} 09:0{n} {turn}\n" for day in range(1, 16) for n, turn in enumerate(turns)
+    )
+    kith.imports.add(files.jsonl(script), me="Me")
+    assert "biopsy" in str(kith.style.check("biopsy"))
+    kith.people.set_private("Mum")
+    cases = []
+
+    kith.style.benchmark(provider=cases.append)
+
+    assert {case.incoming for case in cases} == {"lunch then"}
+    with Kith(kith.home, for_agent=True) as agent:
+        assert "biopsy" not in str(agent.style.check("biopsy"))
+        assert "mum" not in counts(agent.style.profile().profile.distinctive.words)
+        assert (agent.stats().interactions, kith.stats().interactions) == (15, 30)
+
+
+def test_a_masked_secret_is_in_no_profile(kith, files):
+    profile_of(kith, files, *["password: correcthorse"] * 4)
+    markdown = Path(kith.style.analyze().markdown_path)
+    assert "correcthorse" in markdown.read_text(encoding="utf-8")
+
+    kith.config.set("mask", "on")
+
+    assert "correcthorse" not in markdown.read_text(encoding="utf-8")
+
+
+def test_links_blobs_and_look_alike_greetings_are_not_my_style(kith, files):
+    texts = ["see https://example.org/watch"] * 10 + [
+        "a" * 5000,
+        "你好烦啊",
+        "在不在意都行",
+        "[红包]",
+    ]
+    profile = profile_of(kith, files, *texts)
+
+    assert set(counts(profile.distinctive.words)) == {"see"}
+    assert (profile.greetings, profile.emoji_codes) == ((), ())
+    assert len(str(profile)) < 5000
+
+
+def test_nonsense_does_not_pass_for_me(kith, files):
+    profile_of(kith, files, *CASUAL * 20)
+
+    (checked,) = kith.style.check("asdfgh qwerty zzkx")
+
+    assert checked.score < 0.3
+    assert "it has no word that is usual for you" in checked.reasons
+
+
+def test_one_name_on_two_platforms_has_one_profile_in_the_file(kith, files):
+    script = "".join(f"{day} 09:00 Alex: hi {day}\n09:01 Me: yo\n" for day in range(13, 25))
+    kith.imports.add(files.whatsapp(script), files.chatlab(script.replace("09:", "15:")), me="Me")
+
+    profiles = json.loads(Path(kith.style.analyze().json_path).read_bytes())["profiles"]
+
+    assert (
+        profiles["person:alex"]["message_count"]
+        == kith.style.person("alex").profile.message_count
+        == 24
+    )
+
+
+def test_a_provider_that_fails_is_reported(voice):
+    for provider in (lambda case: 5, lambda case: case.nothing):
+        with pytest.raises(KithError, match="the provider"):
+            voice.benchmark(provider=provider)

@@ -24,7 +24,7 @@ class Home:
         self.database = Database(path)
         self._clock = clock
         self._for_agent = for_agent
-        self._latest: dict[bool, tuple[Directory, Derived]] = {}
+        self._latest: dict[tuple[bool, bool], tuple[Directory, Derived]] = {}
 
     def now(self) -> int:
         return int(self._clock().timestamp() * 1000)
@@ -39,11 +39,13 @@ class Home:
         with suppress(BusyError):  # The writer applies it too.
             self.apply_retention(wait=False)
         with self.database.reading() as db:
-            watermark, latest = changes.watermark(db), self._latest.get(for_agent)
+            settings = self.settings()
+            view = for_agent, for_agent and settings.mask
+            watermark, latest = changes.watermark(db), self._latest.get(view)
             if latest is None or latest[1].watermark != watermark:
                 latest = Directory(db, hide_private=for_agent), Derived(watermark)
-                self._latest[for_agent] = latest
-            now = self._snapshot(db, *latest, for_agent)
+                self._latest[view] = latest
+            now = _snapshot(db, *latest, settings, masked=view[1])
             try:
                 yield now
             except (NotFoundError, AmbiguousNameError) as error:
@@ -98,8 +100,8 @@ class Home:
         while True:
             # The files are meant to be handed to a model.
             with self.reading(for_agent=True) as now:
-                voice = Voice(now.corpus, now.views.veil)
-                profiles = voice.all_profiles(now.settings.min_profile_messages)
+                voice = Voice(now.corpus)
+                profiles = voice.all_profiles(now.settings.min_profile_messages, now.views.veil)
             # Under the lock, so that words which were erased meanwhile are not written back.
             with self.database.writing() as db:
                 if changes.watermark(db) == now.derived.watermark:
@@ -108,14 +110,21 @@ class Home:
 
     def _for_writing(self, db: Transaction) -> Snapshot:
         directory = Directory(db, hide_private=False)
-        return self._snapshot(db, directory, Derived(changes.watermark(db)), self._for_agent)
+        settings, derived = self.settings(), Derived(changes.watermark(db))
+        return _snapshot(db, directory, derived, settings, masked=self._for_agent and settings.mask)
 
-    def _snapshot(
-        self, db: Transaction, directory: Directory, derived: Derived, for_agent: bool
-    ) -> Snapshot:
-        settings, views = self.settings(), Views(directory)
-        if for_agent and settings.mask:
-            from kith.text import contact_details
 
-            views = Views(directory, contact_details.mask)
-        return Snapshot(db, directory, views, settings, derived)
+def _snapshot(
+    db: Transaction,
+    directory: Directory,
+    derived: Derived,
+    settings: config.Settings,
+    *,
+    masked: bool,
+) -> Snapshot:
+    views = Views(directory)
+    if masked:
+        from kith.text import contact_details
+
+        views = Views(directory, contact_details.mask)
+    return Snapshot(db, directory, views, settings, derived, masked)

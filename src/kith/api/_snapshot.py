@@ -28,12 +28,13 @@ class Snapshot:
     views: Views
     settings: config.Settings
     derived: Derived
+    masked: bool
 
     @property
     def corpus(self) -> "Corpus":
         from kith.style.corpus import Corpus  # Slow to load, and most commands do without.
 
-        return Corpus(self.db, self.directory, self.derived)
+        return Corpus(self.db, self.directory, self.derived, self.masked)
 
     def scope(
         self,

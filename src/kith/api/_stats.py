@@ -19,7 +19,7 @@ def of(now: Snapshot, home: Path) -> Stats:
     return Stats(
         messages=platforms.total(),
         conversations=len(now.directory.conversations),
-        people=sum(not person.is_me for person in now.directory.people.values()),
+        people=len({s.person for s in senders if s.person and s.row.messages and not s.is_me}),
         user_messages=sum(sender.row.texts for sender in senders if sender.is_me),
         platforms=dict(platforms.most_common()),
         interactions=interactions,

@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
+from msgspec import structs
+
 from kith.api import _stats
 from kith.api._arguments import as_path, checked_limit, checked_query
 from kith.api._home import Home
@@ -170,7 +172,7 @@ class Style:
         # A provider may well be a model, so it sees what an agent sees.
         with self._home.reading(for_agent=provider is not retrieved_reply) as now:
             held_out = holdout.prepare(now.corpus, limit, partial(_example, now))
-        candidates = [provider(trial.case) for trial in held_out.trials]
+        candidates = [_candidate(provider, trial.case) for trial in held_out.trials]
         return holdout.score(
             held_out, candidates, getattr(provider, "__name__", type(provider).__name__)
         )
@@ -204,8 +206,18 @@ class Style:
         return path
 
 
+def _candidate(provider: CandidateProvider, case: BenchmarkCase) -> str | None:
+    try:
+        candidate: object = provider(case)
+    except Exception as error:
+        raise KithError(f"the provider failed: {type(error).__name__}: {error}") from error
+    if candidate is not None and not isinstance(candidate, str):
+        raise KithError(f"the provider gave a {type(candidate).__name__}, not a text or None")
+    return candidate
+
+
 def _voice(now: Snapshot) -> Voice:
-    return Voice(now.corpus, now.views.veil)
+    return Voice(now.corpus)
 
 
 def _scope(context: str | None) -> str:
@@ -242,8 +254,10 @@ def _example(now: Snapshot, found: Interaction, score: float) -> Example:
     first, veil = found.replies[0], now.views.veil
     conversation = examples.conversation_of(now.corpus, first)
     others = [] if conversation.is_group else conversation.others
+    # Before the cut, which could leave half a number unrecognised.
+    veiled = Interaction(*([structs.replace(r, text=veil(r.text)) for r in rows] for rows in found))
     quote = Exchange(
-        incoming=veil(found.incoming_text), user_reply=veil(found.reply_text)[: views.QUOTE_CHARS]
+        incoming=veiled.incoming_text, user_reply=veiled.reply_text[: views.QUOTE_CHARS]
     )
     lengths = (sum(len(row.text) + 1 for row in rows) - 1 for rows in found)
     return Example(

@@ -93,13 +93,11 @@ def conversations(context: typer.Context, name: NamePart = None, as_json: Json =
 
     found = open_kith(context).conversations.list(name=name)
     if as_persona(context):
-        found = sorted(map(_titled_as_by_personamcp, found), key=lambda one: one.title)
+        found = sorted(
+            (replace(one, title=one.first_title or one.title) for one in found),
+            key=lambda one: one.title,
+        )
     output.show(found, as_json or as_persona(context), render)
-
-
-def _titled_as_by_personamcp(one: "types.Conversation") -> "types.Conversation":
-    untitled = "Imported conversation" if one.platform == "json" else one.title
-    return replace(one, title=one.first_title or untitled)
 
 
 @commands.command()

@@ -1,8 +1,9 @@
 """`import`, `imports` and `formats`."""
 
+import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -75,7 +76,9 @@ def import_(
     """Import chats from exports. Importing again adds nothing."""
     kith = open_kith(context)
     format_name, paths, as_json = None, paths or [], as_json or as_persona(context)
-    if len(paths) > (0 if watch else 1) and paths[0].casefold() in _format_names(kith):
+    if len(paths) > (0 if watch or as_persona(context) else 1) and paths[
+        0
+    ].casefold() in _format_names(kith):
         format_name, *paths = paths
     if bool(paths) == bool(watch) or (watch and dry_run):
         raise typer.BadParameter("give either PATH... (and perhaps --dry-run), or --watch DIR")
@@ -107,23 +110,20 @@ def _format_names(kith: "Kith") -> set[str]:
 
 
 def _report(arrivals: "Iterator[types.Arrival]", folder: str, as_json: bool) -> None:
-    """Until Ctrl-C. As JSON it is one array, which is closed then."""
-
-    def until_interrupted() -> "Iterator[types.Arrival]":
-        with suppress(KeyboardInterrupt):
-            for arrival in arrivals:
-                output.warn([arrival.error] if arrival.error else [])
-                yield arrival
-                sys.stdout.flush()
-
+    """Until it is stopped. As JSON it is one array, so that is printed only then."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     print(f"Watching {output.printable(folder)}. Stop with Ctrl-C.", file=sys.stderr)
+    seen = []
+    with suppress(KeyboardInterrupt), redirect_stdout(sys.stderr if as_json else sys.stdout):
+        for arrival in arrivals:
+            seen.append(arrival)
+            output.warn([arrival.error] if arrival.error else [])
+            if arrival.result:
+                output.line(arrival.path, dim=True)
+                _render(arrival.result)
+            sys.stdout.flush()
     if as_json:
-        output.json_array(until_interrupted())
-        return
-    for arrival in until_interrupted():
-        if arrival.result:
-            output.line(arrival.path, dim=True)
-            _render(arrival.result)
+        output.json_value(seen)
 
 
 def _render(result: "types.ImportResult | types.ImportPreview") -> None:

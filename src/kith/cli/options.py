@@ -50,7 +50,7 @@ def open_kith(
     if as_persona(context):
         home = home or config.default_personamcp_home()
     kith = context.with_resource(Kith(home, for_agent=for_agent))
-    if as_persona(context) and not may_be_new and not config.exists(kith.home):
+    if as_persona(context) and not may_be_new and not config.is_set_up(kith.home):
         raise KithError(f"{kith.home} is not set up; run `persona init` first")
     return kith
 

@@ -20,7 +20,7 @@ def serve(context: typer.Context) -> None:
     from kith.mcp import server
 
     kith = open_kith(context, for_agent=True, may_be_new=True)
-    if as_persona(context) and not config.exists(kith.home):
+    if as_persona(context) and not config.is_set_up(kith.home):
         kith.init()
         output.warn([f"{kith.home} was not set up, and is now; it holds no chats yet"])
     (server.build_as_personamcp if as_persona(context) else server.build)(kith).run("stdio")

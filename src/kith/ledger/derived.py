@@ -4,8 +4,10 @@ A read works out what is missing in memory, so it never waits for the write lock
 afterwards only spares the next read the work.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, NamedTuple, TypeVar, cast
+
+from msgspec import structs
 
 from kith.ledger.directory import ConversationEntry
 from kith.store import changes, messages, segments
@@ -20,8 +22,8 @@ T = TypeVar("T")
 
 class Reader(NamedTuple):
     kind: str
-    #: Raised when the content changes its meaning, so that what is stored is made again.
-    version: int
+    #: What the content depends on beside the rows. What is stored under another is made again.
+    version: str
     #: Takes the rows that lead up to a period, and those of the period.
     read: Callable[[list[Row], list[Row]], bytes]
 
@@ -57,7 +59,11 @@ class Derived:
         if span is None:
             return
         mine = sorted(sender.row.id for sender in conversation.senders if sender.is_me)
-        bases = {one: f"{one.version} {mine}" for one in (reader, *along)}
+        readers = [reader, *along]
+        if conversation.hidden:  # Agents' segments are kept beside the user's own.
+            readers = [one._replace(kind=f"{one.kind}, partly hidden") for one in readers]
+        reader = readers[0]
+        bases = {one: f"{one.version} {mine} {sorted(conversation.hidden)}" for one in readers}
         stored = {
             s.period: s for s in segments.of(db, reader.kind, key) if s.basis == bases[reader]
         }
@@ -70,8 +76,8 @@ class Derived:
                 change > segment.watermark and first < end and last >= start - _LEAD_IN
                 for change, first, last in changed
             ):
-                lead_in = list(messages.in_order(db, [key], Scope(None, start - _LEAD_IN, start)))
-                rows = list(messages.in_order(db, [key], Scope(None, start, end)))
+                lead_in = _visible(db, conversation, start - _LEAD_IN, start)
+                rows = _visible(db, conversation, start, end)
                 made = [
                     Segment(one.kind, key, period, self.watermark, basis, one.read(lead_in, rows))
                     for one, basis in bases.items()
@@ -85,3 +91,18 @@ class Derived:
         if changes.watermark(db) == self.watermark:
             segments.save(db, list(self.unsaved.values()))
         self.unsaved = {}
+
+
+def _visible(db: Transaction, conversation: ConversationEntry, since: int, until: int) -> list[Row]:
+    rows = messages.in_order(db, [conversation.id], Scope(None, since, until))
+    return list(blanked(rows, conversation))
+
+
+def blanked(rows: Iterable[Row], conversation: ConversationEntry) -> Iterable[Row]:
+    """A hidden message keeps its place, so that a reply to it is not taken for another's."""
+    if not conversation.hidden:
+        return rows
+    return (
+        structs.replace(row, kind="media", text="") if row.sender_id in conversation.hidden else row
+        for row in rows
+    )

@@ -9,6 +9,9 @@ from kith.store.accounts import ME, AccountRow, SenderRow
 from kith.store.database import Transaction
 from kith.store.decisions import Decision
 
+#: What PersonaMCP calls a generic conversation that has no title.
+UNTITLED = "Imported conversation"
+
 
 @dataclass(eq=False, slots=True)
 class PersonEntry:
@@ -57,6 +60,8 @@ class ConversationEntry:
     others: list[PersonEntry] = field(default_factory=list)
     is_group: bool = False
     private: bool = False
+    #: The sender rows of private people, where those are hidden.
+    hidden: frozenset[int] = frozenset()
 
     @property
     def title(self) -> str:
@@ -99,6 +104,9 @@ class Directory:
         self._load_senders(db, everyone)
         self._load_names(db)
         self._apply_decisions(db, everyone)
+        # These two take in what is hidden too, and are never shown.
+        self.all_names = [name for person in self.people.values() for name in person.names]
+        self.my_texts = sum(sender.row.texts for sender in self.senders.values() if sender.is_me)
         #: Whether some senders are hidden, so that no query may go unfiltered.
         self.is_partial = hide_private and self._hide_private()
 
@@ -125,7 +133,9 @@ class Directory:
                 entry.platform = chat.platform
             entry.titles = _first(chat.title, entry.titles)
             entry.external_ids = _first(chat.external_id, entry.external_ids)
-            entry.first_title = first_chats[key].file_stem or first_chats[key].title
+            first = first_chats[key]
+            untitled = UNTITLED if first.format in ("json", "personamcp") else ""
+            entry.first_title = first.file_stem or first.title or untitled
             entry.context = first_chats[key].context or entry.context or chat.context
             entry.known_by_title |= bool(chat.known_by_title)
             entry.with_assistant |= bool(chat.with_assistant)
@@ -211,6 +221,9 @@ class Directory:
             return False
         self.senders = shown
         for conversation in self.conversations.values():
+            conversation.hidden = frozenset(one.row.id for one in conversation.senders).difference(
+                shown
+            )
             conversation.senders = [one for one in conversation.senders if one.row.id in shown]
             conversation.others = _others_among(conversation.senders)
         for person in self.people.values():

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
+from kith.ledger.directory import UNTITLED
 from kith.sources.formats.meta import wording as meta_wording
 from kith.sources.formats.whatsapp import wording as whatsapp_wording
 from kith.sources.reading import Chat, Member, Reading, Time
@@ -11,8 +12,6 @@ from kith.store import personamcp
 from kith.store.personamcp import OldConversation, OldMessage
 
 FORMAT = "personamcp"
-
-_UNTITLED = "Imported conversation"
 
 
 def readings(path: Path) -> Iterator[tuple[Chat, Reading]]:
@@ -23,7 +22,7 @@ def readings(path: Path) -> Iterator[tuple[Chat, Reading]]:
             chat = Chat(
                 old.platform,
                 None if is_digest or old.external_id == "default" else old.external_id,
-                "" if old.title == _UNTITLED else old.title,
+                "" if old.title == UNTITLED else old.title,
                 members=list(map(Member, personamcp.participants(db, old.id))),
                 address_book_names=True,
                 context=old.context,

@@ -45,7 +45,7 @@ def conversation(directory: Directory, name: str) -> ConversationEntry:
         (
             lambda one: [name] if name in one.external_ids else [],
             lambda one: [one.title],
-            lambda one: [*one.titles, *one.external_ids, one.first_title],
+            lambda one: [*one.titles, *one.external_ids, one.first_title or one.title],
             lambda one: [] if one.is_group else [n for other in one.others for n in other.names],
         ),
         describe_conversation,

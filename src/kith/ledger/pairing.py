@@ -115,6 +115,7 @@ class TimedPairing:
             return False
         if old.external_id and new.external_id and not self._ids_differ:
             sure = old.edited or new.edited or self._ids_confirmed or old.kind != new.kind
+            sure = sure or new.text.startswith(old.text) or old.text.startswith(new.text)
             return old.external_id == new.external_id and bool(sure or _likeness(old, new) >= 0.8)
         if old.kind != new.kind:
             return False

@@ -1,6 +1,7 @@
 """Whom the user writes to: the conversations that a person, a context and a platform select."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kith.errors import AmbiguousNameError, NotFoundError
@@ -30,8 +31,7 @@ def select(
     chosen = corpus.everywhere
     if person:
         bearers = _bearers(corpus.directory, person, platform, must_exist)
-        direct = dict.fromkeys(one for bearer in bearers for one in bearer.direct_conversations)
-        chosen = [one for one in direct if corpus.interaction_count([one])]
+        chosen = list(_answered_chats(corpus, bearers))
     if context and must_exist and all(one.context != context for one in corpus.everywhere):
         known = ", ".join(sorted({one.context for one in corpus.everywhere} - {""})) or "none"
         raise NotFoundError(f"no conversation has the context '{context}'. Contexts: {known}")
@@ -57,11 +57,28 @@ def _bearers(
         # PersonaMCP takes one name on several platforms for one person. On one platform,
         # two people of one name were told apart on purpose.
         bearers = [p for p in directory.people.values() if name_key(p.name) == name_key(name)]
-        platforms = Counter(
-            name for p in bearers for name in {one.platform for one in p.direct_conversations}
-        )
-        if not bearers or any(
-            n > 1 for name, n in platforms.items() if platform in (None, "", name)
-        ):
+        if not bearers or _share_a_platform(bearers, platform):
             raise
         return bearers
+
+
+def _share_a_platform(people: list[PersonEntry], only: str | None = None) -> bool:
+    platforms = Counter(
+        name for person in people for name in {one.platform for one in person.direct_conversations}
+    )
+    return any(count > 1 for name, count in platforms.items() if only in (None, "", name))
+
+
+def by_name(corpus: Corpus) -> Iterator[tuple[str, tuple[ConversationEntry, ...]]]:
+    """Each name with the conversations that `select` takes. People told apart come singly."""
+    namesakes: defaultdict[str, list[PersonEntry]] = defaultdict(list)
+    for person in corpus.directory.people.values():
+        namesakes[name_key(person.name)].append(person)
+    for bearers in namesakes.values():
+        for people in [[one] for one in bearers] if _share_a_platform(bearers) else [bearers]:
+            yield people[0].name, _answered_chats(corpus, people)
+
+
+def _answered_chats(corpus: Corpus, people: list[PersonEntry]) -> tuple[ConversationEntry, ...]:
+    direct = dict.fromkeys(one for person in people for one in person.direct_conversations)
+    return tuple(one for one in direct if corpus.interaction_count([one]))

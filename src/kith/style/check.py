@@ -13,6 +13,7 @@ from kith.types import DraftCheck
 
 # A habit is judged only where it had this many chances to show.
 _FEWEST_CHANCES = 8
+_FEWEST_FOR_A_VOCABULARY = 100
 _RARE = 0.1
 _MOST_REASONS = 8
 # How far a broken habit moves the score, beside what the model already makes of it.
@@ -31,7 +32,10 @@ def check(draft: str, likeness: Likeness, usual: Tally, everyone: Sides, to: str
     if not draft.strip():
         return DraftCheck(score=0.0, reasons=("the draft is empty",))
     seen = tally.for_comparison([draft[:_JUDGED_CHARS]])
-    findings = sorted([*_length(seen, usual, to), *_habits(seen, usual, to)], reverse=True)
+    findings = sorted(
+        [*_length(seen, usual, to), *_habits(seen, usual, to), *_strangeness(seen, everyone.mine)],
+        reverse=True,
+    )
     log_odds = likeness.log_odds(draft) - _HABIT_WEIGHT * sum(one.surprise for one in findings)
     reasons = [one.reason for one in findings[:_MOST_REASONS]]
     reasons += _foreign_words(seen, everyone)
@@ -76,6 +80,14 @@ def _habits(seen: Tally, usual: Tally, to: str) -> Iterator[_Finding]:
             yield _Finding(
                 _surprise(count, usual.messages), f"{share} ({count} of {usual.messages})"
             )
+
+
+def _strangeness(seen: Tally, mine: Tally) -> Iterator[_Finding]:
+    """The model only asks whose a text is, and may well take nonsense for the user's."""
+    is_testable = len(seen.words_in) >= 3 and mine.messages >= _FEWEST_FOR_A_VOCABULARY
+    if is_testable and not any(map(mine.words_in.get, seen.words_in)):
+        surprise = len(seen.words_in) * _surprise(0, mine.messages)
+        yield _Finding(surprise, "it has no word that is usual for you")
 
 
 def _foreign_words(seen: Tally, everyone: Sides) -> Iterator[str]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Container, Iterable
 
 from kith.style import habits
-from kith.style.tally import Tally
+from kith.style.tally import LONGEST_ENTRY, Tally
 from kith.types import Contrast, Trait
 
 # Fewer could be one slip, or one subject on one day.
@@ -28,6 +28,7 @@ def between(these: Tally, those: Tally, compared_with: str, names: Container[str
         for word, count in these.words_in.items()
         if count >= _FEWEST_MESSAGES
         and those.messages
+        and len(word) <= LONGEST_ENTRY
         and count * those.messages >= 2 * those.words_in.get(word, 0) * these.messages
         and word not in names
         and word != "您"  # It is among the habits.

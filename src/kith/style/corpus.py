@@ -16,6 +16,7 @@ from kith.store.rows import Row
 from kith.store.scope import Scope
 from kith.style import interactions, tally
 from kith.style.tally import Tally
+from kith.text.contact_details import mask
 from kith.text.stamps import MINUTE
 
 #: Up to this many texts of the user's, every word and phrase is kept and every count is exact.
@@ -24,7 +25,7 @@ SMALL_HOME = 30_000
 _MOST_WORDS = 600
 _MOST_PHRASES = 200
 _MOST_OTHERS = 250
-_PAIRING_VERSION = 1
+_PAIRING_VERSION = "1"
 
 
 class Sides(Struct):
@@ -40,25 +41,20 @@ class Corpus:
     db: Transaction
     directory: Directory
     derived: Derived
+    #: Leaves out the numbers and keys that agents must not see.
+    masked: bool
 
     @property
     def everywhere(self) -> list[ConversationEntry]:
         return list(self.directory.conversations.values())
 
-    @property
-    def is_small(self) -> bool:
-        return self.derived.remembered(
-            "is small",
-            lambda: (
-                sum(s.row.texts for s in self.directory.senders.values() if s.is_me) <= SMALL_HOME
-            ),
-        )
-
     def sides(self, conversations: Iterable[ConversationEntry]) -> Sides:
-        total = Sides()
+        total, is_small = Sides(), self.directory.my_texts <= SMALL_HOME
+        kind, version = "style, masked" if self.masked else "style", f"{tally.VERSION} {is_small}"
         for conversation in conversations:
-            read = partial(_read_sides, interactions.my_senders(conversation), self.is_small)
-            readers = Reader("style", tally.VERSION, read), _interaction_counter(conversation)
+            mine = interactions.my_senders(conversation)
+            read = partial(_read_sides, mine, is_small, self.masked)
+            readers = Reader(kind, version, read), _interaction_counter(conversation)
             for content in self.derived.segments(self.db, conversation, *readers):
                 sides = _decode(content)
                 total.mine.add(sides.mine)
@@ -101,15 +97,21 @@ def _interaction_counter(conversation: ConversationEntry) -> Reader:
     return Reader("interactions", _PAIRING_VERSION, count)
 
 
-def _read_sides(mine: frozenset[int], is_small: bool, lead_in: list[Row], rows: list[Row]) -> bytes:
+def _read_sides(
+    mine: frozenset[int], is_small: bool, masked: bool, lead_in: list[Row], rows: list[Row]
+) -> bytes:
     written = list(filter(interactions.is_writing, rows))
     own = [row for row in written if row.sender_id in mine]
     others = [row.text for row in written if row.sender_id not in mine]
     if not is_small:
         others = others[:: len(others) // _MOST_OTHERS + 1]
+    own_texts = [row.text for row in own]
+    if masked:
+        own_texts, others = (
+            [mask(text, label=" ") for text in side] for side in (own_texts, others)
+        )
     sides = Sides(
-        tally.in_full([row.text for row in own], None if is_small else _MOST_PHRASES),
-        tally.for_comparison(others),
+        tally.in_full(own_texts, None if is_small else _MOST_PHRASES), tally.for_comparison(others)
     )
     before = [row for row in lead_in if row.sender_id in mine and interactions.is_writing(row)]
     sides.mine.counts["bursts"] = sum(

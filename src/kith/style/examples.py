@@ -79,11 +79,7 @@ def _rarest(corpus: Corpus, phrases: list[Phrase], scope: Scope) -> list[Phrase]
 def _interactions(corpus: Corpus, rows: list[Row], before: int | None) -> Iterator[Interaction]:
     for row in filter(interactions.is_writing, rows):
         found = interactions.around(corpus.db, row, conversation_of(corpus, row))
-        if (
-            found
-            and (before is None or found.replies[0].at < before)
-            and all(one.sender_id in corpus.directory.senders for one in found.incoming)
-        ):
+        if found and (before is None or found.replies[0].at < before):
             yield found
 
 

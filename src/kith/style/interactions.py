@@ -7,6 +7,7 @@ none has to be stored.
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
+from kith.ledger.derived import blanked
 from kith.ledger.directory import ConversationEntry
 from kith.store import messages
 from kith.store.database import Transaction
@@ -53,7 +54,7 @@ def my_senders(conversation: ConversationEntry) -> frozenset[int]:
 
 def pair(rows: Iterable[Row], conversation: ConversationEntry) -> Iterator[Interaction]:
     nobody = {sender.row.id for sender in conversation.senders if not sender.row.name}
-    return _pair(rows, my_senders(conversation), nobody)
+    return _pair(blanked(rows, conversation), my_senders(conversation), nobody)
 
 
 def _pair(

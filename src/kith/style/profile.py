@@ -1,10 +1,10 @@
 """Turns a tally into a profile."""
 
 import heapq
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from kith.style import habits
-from kith.style.tally import ASCII_MARKS, CHINESE_MARKS, Tally
+from kith.style.tally import ASCII_MARKS, CHINESE_MARKS, LONGEST_ENTRY, Tally
 from kith.text import wordlists
 from kith.types import (
     Capitalization,
@@ -23,15 +23,19 @@ _SLANG = frozenset(wordlists.beside(__file__)["slang"])
 _HABIT = 3
 
 
-def of(tally: Tally, distinctive: Contrast, veil: Callable[[str], str]) -> Profile:
+def of(tally: Tally, distinctive: Contrast) -> Profile:
     count = tally.messages
 
     def rate(name: str) -> float:
         return round(tally[name] / count, 4)
 
     def top(counts: Mapping[str, int], most: int, fewest: int = 1) -> tuple[Counted, ...]:
-        best = heapq.nsmallest(most, counts.items(), key=lambda item: (-item[1], item[0]))
-        return tuple(Counted(text=veil(text), count=n) for text, n in best if n >= fewest)
+        best = heapq.nsmallest(
+            most,
+            (item for item in counts.items() if len(item[0]) <= LONGEST_ENTRY),
+            key=lambda item: (-item[1], item[0]),
+        )
+        return tuple(Counted(text=text, count=n) for text, n in best if n >= fewest)
 
     frequent_words = top(tally.words, 100)
     uses_chinese = tally["chinese"] > 0

@@ -16,6 +16,8 @@ K = TypeVar("K")
 #: Raise it when a count changes its meaning, so that stored tallies are made again.
 VERSION = 1
 
+#: A longer "word" is a pasted blob, and is never listed.
+LONGEST_ENTRY = 40
 ASCII_MARKS = ".,?!:;"
 CHINESE_MARKS = "，。？！～、：；…"
 
@@ -143,7 +145,7 @@ def _shared(texts: Sequence[str], worded: list[list[str]]) -> Tally:
         counts=counts,
         characters=Counter(map(len, texts)),
         word_counts=word_counts,
-        words_in=Counter(chain.from_iterable(map(set, worded))),
+        words_in=Counter(chain.from_iterable(map(_own_words, texts, worded))),
         emoji=Counter(chain.from_iterable(emoji)),
         codes=Counter(chain.from_iterable(codes)),
         greetings=greetings,
@@ -151,6 +153,11 @@ def _shared(texts: Sequence[str], worded: list[list[str]]) -> Tally:
         scripts=scripts,
         script_pairs=pairs,
     )
+
+
+def _own_words(text: str, its_words: list[str]) -> set[str]:
+    """The parts of a link are nobody's choice of words."""
+    return set(words.words(words.LINK.sub(" ", text)) if "://" in text else its_words)
 
 
 def _greetings_and_signoffs(

@@ -30,25 +30,21 @@ class Measured(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Voice:
     corpus: Corpus
-    veil: Callable[[str], str]
 
     def measure(self, audience: Audience) -> Measured:
-        key = "measured", audience.conversations, self.veil
+        key = "measured", audience.conversations
         return self.corpus.derived.remembered(key, lambda: self._measure(audience))
 
-    def all_profiles(self, fewest: int) -> dict[str, Profile]:
+    def all_profiles(self, fewest: int, veil: Callable[[str], str]) -> dict[str, Profile]:
         """By scope: `global`, and each context and person with enough messages."""
         corpus = self.corpus
         corpus.all_sides()  # First, since it counts the interactions on its way.
         scopes = {"global": audiences.select(corpus)}
         for context in sorted({one.context for one in corpus.everywhere} - {""}):
             scopes[f"context:{context}"] = audiences.select(corpus, context=context)
-        for person in corpus.directory.people.values():
-            chats = tuple(
-                one for one in person.direct_conversations if corpus.interaction_count([one])
-            )
-            scope = f"person:{person.name.casefold()}"
-            scopes[f"{scope} #{person.id}" if scope in scopes else scope] = Audience(chats, False)
+        for name, chats in audiences.by_name(corpus):
+            scope = f"person:{veil(name).casefold()}"
+            scopes[f"{scope} #{len(scopes)}" if scope in scopes else scope] = Audience(chats, False)
         profiles = {}
         for scope, audience in scopes.items():
             sides = self._sides(audience)
@@ -74,7 +70,7 @@ class Voice:
             audience if to and usual.messages >= _FEWEST_TO_SPECIALISE else None
         )
         checks = (check.check(draft, likeness, usual, everyone, to) for draft in drafts)
-        return [replace(one, reasons=tuple(map(self.veil, one.reasons + caveat))) for one in checks]
+        return [replace(one, reasons=one.reasons + caveat) for one in checks]
 
     def _likeness(self, audience: Audience | None) -> Likeness:
         corpus = self.corpus
@@ -106,13 +102,10 @@ class Voice:
 
     def _profile(self, sides: Sides) -> Profile:
         apart = contrast.between(sides.mine, sides.theirs, "the people you talk to", self._names())
-        return profile.of(sides.mine, apart, self.veil)
+        return profile.of(sides.mine, apart)
 
     def _names(self) -> frozenset[str]:
-        everyone = self.corpus.directory.people.values()
+        names = self.corpus.directory.all_names
         return self.corpus.derived.remembered(
-            "names",
-            lambda: frozenset(
-                word for person in everyone for name in person.names for word in words.words(name)
-            ),
+            "names", lambda: frozenset(word for name in names for word in words.words(name))
         )

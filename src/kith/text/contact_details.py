@@ -71,13 +71,13 @@ def find(text: str) -> list[Detail]:
     return apart
 
 
-def mask(text: str) -> str:
+def mask(text: str, label: str = "[{}]") -> str:
     """With `[phone]`, `[id number]`, `[card]` or `[key]` in the place of each."""
     pieces: list[str] = []
     end = 0
     for detail in find(text):
         if detail.kind != "email":
-            pieces += (text[end : detail.start], f"[{detail.kind}]")
+            pieces += (text[end : detail.start], label.format(detail.kind))
             end = detail.end
     return "".join((*pieces, text[end:]))
 

@@ -26,7 +26,7 @@ EMOJI = regex.compile(
 _ASCII_WORD = re.compile(r"[a-z]+(?:['\-][a-z]+)*")
 _LETTERS = r"[\p{L}--\p{Han}][[\p{L}\p{M}]--[\p{Han}\ufe00-\ufe0f\u20e3]]*+"
 _HAN_OR_WORD = regex.compile(rf"(\p{{Han}}+)|({_LETTERS}(?:['’\-]{_LETTERS})*+)", regex.V1)
-_LINK = re.compile(r"https?://[!-~]+|www\.[!-~]+|@[!-~]+")
+LINK = re.compile(r"https?://[!-~]+|www\.[!-~]+|@[!-~]+")
 _ASCII_LETTER = re.compile("[A-Za-z]")
 _LATIN = frozenset({"Latin"})
 _SCRIPT_NAMES = {"CJK": "Han", "HIRAGANA": "Kana", "KATAKANA": "Kana", "IDEOGRAPHIC": "Han"}
@@ -75,7 +75,7 @@ _SCRIPT_OF = _Scripts()
 def scripts(text: str) -> frozenset[str]:
     """The scripts that it is written in. Links, @names and emoji codes are in none."""
     if "[" in text or "/" in text or "@" in text or "www." in text:
-        text = EMOJI_CODE.sub(" ", _LINK.sub(" ", text))
+        text = EMOJI_CODE.sub(" ", LINK.sub(" ", text))
     if text.isascii():
         return _LATIN if _ASCII_LETTER.search(text) else frozenset()
     found = frozenset(filter(None, map(_SCRIPT_OF.__getitem__, text)))

@@ -103,7 +103,7 @@ class SemanticIndex:
 class Stats:
     messages: int
     conversations: int
-    #: Everyone but the user.
+    #: Everyone who has sent a message, but the user.
     people: int
     #: Texts that the user typed.
     user_messages: int

@@ -69,7 +69,7 @@ def _reading(entry: Entry, owner: Member | None) -> Reading:
         entry.text,
         entry.time,
         kind,
-        sender_id=username,
+        sender_id=username and username.lower(),  # Usernames have no case.
         is_me=entry.is_sent or (owner is not None and username == owner.id),
         parts=Parts(attachments=entry.media_ids) if entry.media_ids else None,
     )
