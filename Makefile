@@ -1,6 +1,6 @@
 PYTHON ?= python3
 LOCAL_UV := .tools/bin/uv
-UV := $(or $(shell command -v uv),$(LOCAL_UV))
+UV := $(or $(shell command -v uv 2>/dev/null),$(LOCAL_UV))
 PEER := .tools/personamcp/bin/persona
 
 export UV_COMPILE_BYTECODE := 1
