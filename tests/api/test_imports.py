@@ -7,6 +7,7 @@ import pytest
 from kith import Kith
 from kith.errors import InputError, InvalidArgumentError
 from kith.sources import limits, registry
+from tests.sources.support import SAMPLES
 from tests.support import said
 
 CHAT = "09:00 Teo: hello there\n09:01 Nora: hi"
@@ -194,3 +195,9 @@ def test_a_snapchat_username_is_one_account_in_any_case(kith, files):
     kith.imports.add(files.write("chat_history.json", {"alex": rows}), me="juno")
 
     assert len(kith.people.list()) == 2
+
+
+def test_a_table_of_users_that_was_used_is_not_reported_as_passed_over(kith):
+    result = kith.imports.add(SAMPLES / "18-slack", me="U01ADA")
+
+    assert result.warnings == ("1 file(s) were not read as chats: integration_logs.json",)

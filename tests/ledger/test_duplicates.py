@@ -295,3 +295,11 @@ def test_a_short_chat_is_known_under_a_new_name_and_the_user_is_told(kith, files
 
     assert result.added == 0
     assert "'Annie' is taken for 'Ann'" in result.warnings[0]
+
+
+def test_two_shared_lines_show_a_rename_if_theirs_is_long(kith, files):
+    kith.imports.add(files.whatsapp(CHAT), me="Nora")
+
+    result = kith.imports.add(files.whatsapp((tail(CHAT, 2) + LATER).replace("Teo:", "T:")))
+
+    assert (result.added, kith.people.get("Teo").name) == (2, "T")

@@ -72,7 +72,9 @@ def _note(intake: Intake, file: InputFile, source: Source) -> None:
 
 
 def _passed_over(unknown: list[InputFile]) -> list[str]:
-    names = [file.name for file in unknown if not wordless.by_name(file.name)]
+    names = [
+        file.name for file in unknown if not (file.was_looked_up or wordless.by_name(file.name))
+    ]
     if not names:
         return []
     shown = ", ".join(names[:_NAMES_SHOWN]) + (", …" if len(names) > _NAMES_SHOWN else "")

@@ -9,11 +9,14 @@ from kith.ledger.voices import Voice
 from kith.store import accounts
 from kith.store.database import Transaction
 from kith.text.names import name_key
+from kith.text.tokens import width
 
 # From here on, what two sides do not share is more likely deleted than a sign of another chat.
 _CONVINCING = 10
 # Fewer shared lines may be a greeting and its thanks, or one message posted in two places.
 _A_RUN = 3
+# Longer than "Yes, sounds good" or "谢谢，新年快乐！", which anyone might answer.
+_OWN_WORDS_WIDTH = 28
 
 
 def is_same_chat(
@@ -44,7 +47,7 @@ def is_same_chat(
         if sender_id in others
     ]
     if theirs and not any(same_name for same_name, _ in theirs):
-        telling = sum(len(overlap.distinctive.get(sender_id, ())) for sender_id in others)
+        telling = [text for sender_id in others for text in overlap.distinctive.get(sender_id, ())]
         count = sum(count for _, count in theirs)
         return _is_renamed(overlap, count, telling, same_import) and (
             not more or matched >= _CONVINCING
@@ -57,17 +60,18 @@ def is_same_chat(
     return (bool(theirs) or not more) and _have_the_same_people(overlap, voices, others)
 
 
-def _is_renamed(overlap: Overlap, their_lines: int, telling: int, same_import: bool) -> bool:
+def _is_renamed(overlap: Overlap, their_lines: int, telling: list[str], same_import: bool) -> bool:
     """Whether others, who go by different names, said too much alike to be different people."""
     matched = overlap.matched
     if matched < _A_RUN:
-        return False
-    is_strong = telling >= 2 or (matched >= 2 * _A_RUN and their_lines >= 2)
+        is_their_own = sum(map(width, telling)) >= _OWN_WORDS_WIDTH
+        return matched == 2 and is_their_own and not same_import and not overlap.shifts
+    is_strong = len(telling) >= 2 or (matched >= 2 * _A_RUN and their_lines >= 2)
     if not overlap.shifts.written_alike:
         return is_strong and matched >= 5
     if same_import:  # Nobody is renamed between two files of one export.
         return is_strong
-    return is_strong or telling > 0 or (their_lines >= 2 and overlap.share_a_beginning)
+    return is_strong or bool(telling) or (their_lines >= 2 and overlap.share_a_beginning)
 
 
 def _have_the_same_people(

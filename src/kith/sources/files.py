@@ -45,6 +45,8 @@ class InputFile:
         self.warnings: list[str] = []
         #: Room for what several files of one export need, such as a table of users.
         self.memo: dict[str, Any] = {}
+        #: Another file's reader asked for it, so it is a part of the export.
+        self.was_looked_up = False
         self._opener = opener
         self._find = find
         self._scratch: IO[bytes] | None = None
@@ -65,7 +67,10 @@ class InputFile:
     def relative(self, path: str) -> "InputFile | None":
         """Another file of the same import, from this file's folder. Nothing outside is found."""
         folder = posixpath.dirname(self.path)
-        return self._find(posixpath.normpath(posixpath.join(folder, path.replace("\\", "/"))))
+        found = self._find(posixpath.normpath(posixpath.join(folder, path.replace("\\", "/"))))
+        if found:
+            found.was_looked_up = True
+        return found
 
     def open(self) -> IO[bytes]:
         self._stream = self._opener()
