@@ -2,9 +2,11 @@
 
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated
+from typing import IO, Annotated
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -98,16 +100,27 @@ def _encoded(stored: dict[str, object], settings: Settings) -> bytes:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """Replaces a file of the home in one step. Only its owner can read it."""
+    """Replaces a file of the home."""
     make_home(path.parent)
     try:
-        with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".tmp", delete=False) as scratch:
-            scratch.write(content)
-            scratch.flush()
-            os.fsync(scratch.fileno())
-        Path(scratch.name).replace(path)
+        with replacing(path) as out:
+            out.write(content)
     except OSError as error:
         raise StoreError(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Writes a file in one step or not at all. Only its owner can read it."""
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".tmp")
+    try:
+        with os.fdopen(descriptor, "wb") as out:
+            yield out
+            out.flush()
+            os.fsync(descriptor)
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)
 
 
 def zone(name: str) -> ZoneInfo:

@@ -36,10 +36,10 @@ class Home:
     def reading(self, *, for_agent: bool = False) -> Iterator[Snapshot]:
         """Never waits for a writer."""
         for_agent |= self._for_agent
+        settings = self.settings()
         with suppress(BusyError):  # The writer applies it too.
-            self.apply_retention(wait=False)
+            self.apply_retention(settings.retention_days, wait=False)
         with self.database.reading() as db:
-            settings = self.settings()
             view = for_agent, for_agent and settings.mask
             watermark, latest = changes.watermark(db), self._latest.get(view)
             if latest is None or latest[1].watermark != watermark:
@@ -77,8 +77,7 @@ class Home:
         """The start of the day so many days ago. By whole days, so that erasing runs once a day."""
         return (self.now() // stamps.DAY - days) * stamps.DAY
 
-    def apply_retention(self, *, wait: bool) -> None:
-        days = self.settings().retention_days
+    def apply_retention(self, days: int | None, *, wait: bool) -> None:
         if not days:
             return
         with self.database.reading() as db:

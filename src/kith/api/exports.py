@@ -1,17 +1,16 @@
 """`kith.exports`: taking chats out again."""
 
 import os
-import tempfile
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import IO, Literal
 
+from kith import config
 from kith.api._arguments import as_destination
 from kith.api._home import Home
 from kith.api._snapshot import Snapshot
 from kith.errors import InvalidArgumentError, KithError
 from kith.ledger import exporting, ids, scopes
+from kith.ledger.directory import ConversationEntry
 from kith.ledger.exporting import Extract
 from kith.store import files
 from kith.text.filenames import safe_part
@@ -46,7 +45,7 @@ class Exports:
                     if path.exists() and not overwrite:
                         raise InvalidArgumentError(f"{path} exists; choose another, or use --force")
                 for path, some in plan.items():
-                    _write_whole(path, partial(self._write_to, some, format))
+                    self._write_file(some, format, path)
             else:
                 plan = {}
                 self._write_to(extracts, format, destination)
@@ -58,6 +57,14 @@ class Exports:
             messages=sum(extract.message_count for extract in extracts),
             conversations=len(extracts),
         )
+
+    def _write_file(self, extracts: list[Extract], format_name: str, path: Path) -> None:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with config.replacing(path) as out:
+                self._write_to(extracts, format_name, out)
+        except OSError as error:
+            raise KithError(f"cannot write {path}: {error.strerror}") from None
 
     def _write_to(self, extracts: list[Extract], format_name: str, out: IO[bytes]) -> None:
         if format_name == "chatlab" and len(extracts) > 1:
@@ -86,25 +93,8 @@ def _plan(path: Path, extracts: list[Extract], format_name: str) -> dict[Path, l
         return {path / "kith.jsonl" if path.is_dir() else path: extracts}
     if path.suffix.lower() == ".json":
         return {path: extracts}
-    return {
-        path
-        / f"{ids.public('conv', one.conversation.id)}-{safe_part(one.conversation.title)}.json": [
-            one
-        ]
-        for one in extracts
-    }
+    return {path / _file_name(one.conversation): [one] for one in extracts}
 
 
-def _write_whole(path: Path, write: Callable[[IO[bytes]], None]) -> None:
-    """Readable by its owner alone, and either complete or absent."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".tmp")
-        try:
-            with os.fdopen(descriptor, "wb") as out:
-                write(out)
-            Path(name).replace(path)
-        finally:
-            Path(name).unlink(missing_ok=True)
-    except OSError as error:
-        raise KithError(f"cannot write {path}: {error.strerror}") from None
+def _file_name(conversation: ConversationEntry) -> str:
+    return f"{ids.public('conv', conversation.id)}-{safe_part(conversation.title)}.json"

@@ -72,7 +72,7 @@ class Imports:
         with self._spooled(inputs, options) as (spool, read):
             if not observer and not self._home.database.exists():
                 _insist_on_me(spool, WhoIsMe(told, settings, ()))
-            self._home.apply_retention(wait=True)
+            self._home.apply_retention(settings.retention_days, wait=True)
             with self._home.database.writing() as db:
                 who = WhoIsMe(told, settings, identity.default_names(db))
                 withholding = self._withholding(db, spool, who)
