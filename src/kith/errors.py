@@ -49,6 +49,14 @@ class DeclinedError(KithError):
     """The user was asked to confirm, and did not."""
 
 
+class ModelError(KithError):
+    """The model endpoint is not set up, cannot be reached, or gave no usable answer."""
+
+
+class CaptureError(KithError):
+    """A screen, window or phone cannot be read."""
+
+
 class StoreError(KithError):
     """The store cannot be opened, read or written."""
 

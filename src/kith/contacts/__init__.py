@@ -1,0 +1,1 @@
+"""What is known of contacts: facts, the context for a reply, verdicts, hand-over."""

@@ -1,0 +1,1 @@
+"""The client for a model endpoint. It knows nothing of the store, and is imported late."""

@@ -1,0 +1,1 @@
+"""Pixels and UI trees to messages. It knows nothing of the store."""
