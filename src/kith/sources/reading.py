@@ -37,6 +37,8 @@ class Parts(Struct, frozen=True, omit_defaults=True, gc=False):
     attachments: tuple[str, ...] = ()
     #: Who first wrote a forwarded message.
     forwarded_from: str = ""
+    #: The words were spoken, and the app wrote them down.
+    transcribed: bool = False
 
 
 class Reading(Struct, array_like=True, gc=False):
