@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from ipaddress import ip_address
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
@@ -99,11 +100,13 @@ def checked_url(url: str) -> str:
 
 
 def _fault_in(url: str) -> str | None:
-    if " " in url or not url.isprintable():
-        return "holds a space or a control character"
+    if " " in url or "\\" in url or not (url.isascii() and url.isprintable()):
+        return "holds a space, a backslash or a character outside printable ASCII"
     try:
         parts = urlsplit(url)
         host, port = (parts.hostname or "").encode("idna"), parts.port
+        if "[" in parts.netloc or host.replace(b".", b"").isdigit():
+            ip_address(host.decode())
     except ValueError:
         return "has a malformed host or port"
     if parts.scheme not in ("http", "https"):
