@@ -1,0 +1,84 @@
+"""Strips that overlap become one, and each that is left becomes a stretch of readings."""
+
+import heapq
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from itertools import combinations, count
+
+from kith.screens import labels
+from kith.screens.capture import Captured, Stretch
+from kith.screens.overlaps import SURE, overlaps, share_a_telling_message
+from kith.screens.strips import Item, Overlap, Strip, merged
+from kith.sources.reading import Parts, Reading, Time
+from kith.sources.wechat_text import MY_NAME, UNNAMED_CONTACT
+
+
+def joined(strips: Sequence[Strip]) -> list[Strip]:
+    """The surest overlaps go first, so that a repeated message finds its rival's place taken."""
+    # Comparing every two screens closely is slow, so the plain cases are settled first.
+    strips = _joined(strips, share_a_telling_message, 3 * SURE)
+    return _joined(strips, lambda a, b: True, SURE)
+
+
+def _joined(
+    strips: Sequence[Strip], worth_comparing: Callable[[Strip, Strip], bool], enough: float
+) -> list[Strip]:
+    left = dict.fromkeys(strips)
+    queue: list[tuple[float, int, Strip, Strip, Overlap]] = []
+    turn = count()
+
+    def consider(a: Strip, b: Strip) -> None:
+        for overlap in overlaps(a, b)[:1] if worth_comparing(a, b) else ():
+            if overlap.score >= enough:
+                heapq.heappush(queue, (-overlap.score, next(turn), a, b, overlap))
+
+    for a, b in combinations(strips, 2):
+        consider(a, b)
+    while queue:
+        *_, a, b, overlap = heapq.heappop(queue)
+        if a in left and b in left:
+            del left[a], left[b]
+            both = merged(a, b, overlap)
+            for other in left:
+                consider(both, other)
+            left[both] = None
+    return sorted(left, key=lambda strip: strip.screens[0])
+
+
+def by_labels(strips: Sequence[Strip], taken: datetime | None) -> list[Strip]:
+    """Those with a time label change places among themselves. The others stay where they are."""
+    ranks = {}
+    for strip in strips:
+        found = [labels.rank(item.label, taken) for item in strip.items if item.label]
+        if known := [rank for rank in found if rank is not None]:
+            ranks[strip] = known[len(known) // 2]
+    dated = iter(sorted(ranks, key=ranks.__getitem__))
+    return [next(dated) if strip in ranks else strip for strip in strips]
+
+
+def stretch_of(strip: Strip, contact: str, is_group: bool) -> Stretch:
+    times = labels.times_under([item.label for item in strip.items])
+    messages = (
+        _captured(item, time, contact, is_group)
+        for item, time in zip(strip.items, times, strict=True)
+        if item.key or item.bubble.kind == "media"
+    )
+    return Stretch(tuple(messages), strip.screens)
+
+
+def _captured(item: Item, time: Time | None, contact: str, is_group: bool) -> Captured:
+    bubble = item.bubble
+    sender = MY_NAME if bubble.is_me else bubble.sender if is_group else contact
+    doubt = bubble.doubt or ("no name shows above it" if is_group and not sender else "")
+    parts = Parts(quote=bubble.quote, transcribed=bubble.transcribed)
+    reading = Reading(
+        sender or UNNAMED_CONTACT,
+        bubble.text,
+        time,
+        kind=bubble.kind,
+        is_me=bubble.is_me,
+        parts=None if parts == Parts() else parts,
+        from_screen=True,
+        partial=bubble.partial,
+    )
+    return Captured(reading=reading, doubt=doubt, screen=item.screen, box=bubble.box)
