@@ -1,0 +1,108 @@
+"""The patches that are plainly bubbles, which give the size of the text and the two columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from kith.screens.pixels.bitmap import Colour
+from kith.screens.pixels.patches import Patch, Side
+from kith.screens.screen import Box
+
+#: No avatar column is wider, so a wider margin is the empty side of a row.
+WIDEST_INSET = 6.5
+
+
+@dataclass(frozen=True, slots=True)
+class Columns:
+    """Where their bubbles begin and mine end, and the two fills. None where no bubble shows it."""
+
+    left: int | None = None
+    right: int | None = None
+    theirs: Colour | None = None
+    mine: Colour | None = None
+
+    def offset(self, box: Box, side: Side) -> int | None:
+        """How far the box is from that side's column, towards the middle."""
+        if side == "left":
+            return None if self.left is None else box.left - self.left
+        return None if self.right is None else self.right - box.right
+
+
+def weight(patch: Patch) -> float:
+    """How much a patch looks like a bubble of text: 0 for not at all."""
+    box, written, size = patch.box, patch.written, patch.text_height
+    if not (patch.fill.is_green or patch.fill.is_grey) or patch.contrast < 70 or size < 6:
+        return 0
+    left, right = written.left, box.width - written.right
+    if min(left, right) < 0.25 * size or min(left, right) > 2.2 * size:
+        return 0
+    if max(written.top, box.height - written.bottom) > 2.8 * size:
+        return 0
+    # A picture's contents are one tall band, where text has the proportions of lines.
+    if min(left, right) < 0.4 * size and not patch.tail:
+        return 0
+    if patch.has_solid:
+        return 0.2
+    snug = left <= 2.2 * size and right <= 3.5 * size
+    cut = min(written.top, box.height - written.bottom) <= 1
+    square = 0.85 < box.width / box.height < 1.18 and box.height < 4 * size
+    score = 1 + 2 * (patch.fill.is_green and patch.has_dark_ink) + (patch.contrast > 140)
+    if patch.tail:
+        return score + 3 if snug else 1.5
+    if square or not snug:
+        return 0.3 if snug or left <= 1.2 * size else 0
+    return score * (0.7 if cut else 1)
+
+
+def em_of(anchors: Sequence[Patch]) -> float:
+    """Chinese characters, and Latin lines from top to tail, are a little under an em high."""
+    sizes = [_em_of(patch) for patch in anchors]
+    weights = [weight(patch) * min(8, patch.written.width / patch.text_height) for patch in anchors]
+    return float(np.percentile(sizes, 65, weights=weights, method="inverted_cdf"))
+
+
+def _em_of(patch: Patch) -> float:
+    em = patch.text_height / 0.95
+    if patch.written.height > 1.5 * patch.text_height:
+        return em
+    # A word such as "no" is lower than that, and then the bubble's own height says more.
+    return max(em, patch.box.height / 2.75)
+
+
+def side_by_margins(box: Box, pane: Box, em: float) -> Side | None:
+    """None for a bubble so long that neither margin is clearly the empty one."""
+    left, right = box.left - pane.left, pane.right - box.right
+    if max(left, right) < WIDEST_INSET * em or abs(left - right) < 1.2 * em:
+        return None
+    return "left" if left < right else "right"
+
+
+def columns_of(anchors: Sequence[Patch], pane: Box, em: float) -> Columns:
+    sides: dict[Side, list[Patch]] = {"left": [], "right": []}
+    for patch in anchors:
+        by_colour: Side = "right" if patch.fill.is_green else "left"
+        side = side_by_margins(patch.box, pane, em) or patch.tail or by_colour
+        sides[side].append(patch)
+    left = _agreed(sides["left"], [patch.box.left for patch in sides["left"]], 0.3 * em)
+    right = _agreed(sides["right"], [patch.box.right for patch in sides["right"]], 0.3 * em)
+    grey = [patch for patch in left if patch.fill.is_grey]
+    green = [patch for patch in right if patch.fill.is_green]
+    theirs = _agreed(grey, [patch.fill.luma for patch in grey], 4)
+    mine = _agreed(green, [patch.fill.luma for patch in green], 6)
+    return Columns(
+        left[0].box.left if left else None,
+        right[0].box.right if right else None,
+        theirs[0].fill if theirs else None,
+        mine[0].fill if mine else None,
+    )
+
+
+def _agreed(patches: list[Patch], values: list[int], tolerance: float) -> list[Patch]:
+    """The weightiest set of patches with about the same value, the surest first."""
+    groups = (
+        [patch for patch, own in zip(patches, values, strict=True) if abs(own - value) <= tolerance]
+        for value in set(values)
+    )
+    best = max(groups, key=lambda group: sum(map(weight, group)), default=[])
+    return sorted(best, key=weight, reverse=True)

@@ -1,0 +1,176 @@
+"""Puts the pane, the title and the messages together, and judges whether they make a chat."""
+
+from collections.abc import Sequence
+
+from PIL import Image
+
+from kith.errors import InputError
+from kith.screens.images import check_size
+from kith.screens.pixels.anchors import Columns, columns_of, em_of, weight
+from kith.screens.pixels.avatars import find_avatars
+from kith.screens.pixels.bitmap import Bitmap, area, crop, share_inside
+from kith.screens.pixels.bubbles import find_bubbles
+from kith.screens.pixels.header import Header, header_above, header_within
+from kith.screens.pixels.media import find_media, stray_lines
+from kith.screens.pixels.pane import ends_around, ground_around, plain_colour, sides_around
+from kith.screens.pixels.patches import Patch, find_patches
+from kith.screens.pixels.places import Layout, Place, Stage
+from kith.screens.screen import Box
+
+#: How many of the likeliest bubbles are each tried as the start of a pane.
+_SEEDS = 5
+#: A phone's screen is about this many ems wide, and a desktop window this many high.
+_PHONE_WIDTH, _WINDOW_HEIGHT = 23.5, 48
+
+
+class NotAChatError(InputError):
+    def __init__(self, *, file: str | None = None) -> None:
+        super().__init__(
+            "the image does not show a WeChat chat. Open the chat and take a screenshot that "
+            "shows its bubbles",
+            file=file,
+        )
+
+
+def layout(image: Image.Image) -> Layout:
+    """Where the pane, the title and the messages are, and whose each is. It runs no OCR."""
+    check_size(image)
+    return layout_of(Bitmap(image))
+
+
+def layout_of(bitmap: Bitmap) -> Layout:
+    patches = find_patches(bitmap)
+    anchors = _anchors_of_one_pane(bitmap, patches)
+    found = (anchors and _around(bitmap, patches, anchors)) or _without_words(bitmap, patches)
+    if not found:
+        raise NotAChatError
+    return found
+
+
+def _anchors_of_one_pane(bitmap: Bitmap, patches: Sequence[Patch]) -> list[Patch]:
+    """A window has other panels, and a chat may hold a picture of a chat with smaller text."""
+    likely = [patch for patch in patches if weight(patch) >= 1]
+    likely = likely or [patch for patch in patches if weight(patch) > 0]
+    best: list[Patch] = []
+
+    def merit(group: list[Patch]) -> float:
+        return sum(weight(patch) * min(patch.text_height, 40) ** 2 for patch in group)
+
+    for seed in sorted(likely, key=lambda patch: -weight(patch) * area(patch.box) ** 0.3)[:_SEEDS]:
+        if seed in best:
+            continue
+        em = em_of([seed])
+        left, right = sides_around(bitmap, seed.box, em)
+        group = [
+            patch
+            for patch in likely
+            if left <= patch.box.left < patch.box.right <= right and 0.7 < em_of([patch]) / em < 1.4
+        ]
+        best = max(best, group, key=merit)
+    return best
+
+
+def _around(bitmap: Bitmap, patches: Sequence[Patch], anchors: list[Patch]) -> Layout | None:
+    em = em_of(anchors)
+    left, right = sides_around(bitmap, max(anchors, key=weight).box, em)
+    strip = bitmap.box._replace(left=left, right=right)
+    columns = columns_of(anchors, strip, em)
+    sure = [
+        patch
+        for patch in anchors
+        if min(
+            abs(patch.box.left - (columns.left or -em)),
+            abs(patch.box.right - (columns.right or -em)),
+        )
+        < 0.4 * em
+    ]
+    # Keys and buttons can be in line by chance, but the surest bubbles are never outside the pane.
+    surest = max(map(weight, sure))
+    boxes = [patch.box for patch in sure if weight(patch) >= min(surest, max(2, surest / 2))]
+    ground = ground_around(bitmap, boxes, strip, em)
+    pane = ends_around(bitmap, boxes, strip, ground, em)
+    columns = columns_of(
+        [patch for patch in anchors if share_inside(patch.box, pane) > 0.9], pane, em
+    )
+    first = min(box.top for box in boxes)
+    stage, header = _headed(Stage(bitmap, pane, ground, columns, em), first)
+    places, avatars = _messages(stage, patches)
+    worded = [place for place in places if place.contents]
+    has_avatar = any(stage.is_beside(a, place.box) for a in avatars for place in worded)
+    witnesses = (
+        has_avatar
+        + any(patch.tail for patch in sure)
+        + (columns.mine is not None)
+        + (len({round(place.box.width / em) for place in worded}) > 1)
+        + bool(header and header.has_menu)
+    )
+    tolerated = (-1, 0, 2, 4 + len(places))[witnesses] if witnesses < 4 else 10 + 2 * len(places)
+    if not worded or stray_lines(stage, places, avatars) > tolerated:
+        return None
+    if witnesses < 2 and (ground is None or not (has_avatar or columns.mine)):
+        return None
+    return _layout(stage, header, places, avatars)
+
+
+def _without_words(bitmap: Bitmap, patches: Sequence[Patch]) -> Layout | None:
+    """A chat that is empty, or shows only pictures. Its bars and avatars must vouch for it."""
+    whole = bitmap.box
+    is_phone = whole.height > 1.3 * whole.width
+    em = whole.width / _PHONE_WIDTH if is_phone else max(13, whole.height / _WINDOW_HEIGHT)
+    x, y = round(0.66 * whole.width), round(0.42 * whole.height)
+    seed = Box(x, y, x + 1, y + 1)
+    left, right = (0, whole.right) if is_phone else sides_around(bitmap, seed, em)
+    strip = whole._replace(left=left, right=right)
+    middle = strip._replace(top=whole.height // 5, bottom=whole.height * 2 // 3)
+    ground = plain_colour(crop(bitmap.soft, middle)[::4, ::4], 0.5)
+    pane = ends_around(bitmap, [seed], strip, ground, em)
+    if pane.width < 12 * em or pane.height < 0.35 * whole.height:
+        return None
+    stage, header = _headed(Stage(bitmap, pane, ground, Columns(), em), y)
+    places, avatars = _messages(stage, patches)
+    has_input = 2 * em < whole.bottom - pane.bottom
+    has_bars = header is not None and has_input and (header.has_menu or header.has_writing)
+    with_avatar = sum(any(stage.is_beside(a, place.box) for a in avatars) for place in places)
+    if ground is None:
+        is_chat = has_bars and header is not None and header.has_menu
+    else:
+        explained = len(avatars) <= with_avatar + 2 and not stray_lines(stage, places, avatars)
+        is_chat = explained and (has_bars or (ground.is_grey and with_avatar >= 2))
+    return _layout(stage, header, places, avatars) if is_chat else None
+
+
+def _headed(stage: Stage, first_bubble: int) -> tuple[Stage, Header | None]:
+    bitmap, pane, em = stage.bitmap, stage.pane, stage.em
+    header = header_above(bitmap, pane, em)
+    if not (header and ((header.has_writing and pane.top > 3.4 * em) or header.has_menu)):
+        header = header_within(bitmap, pane, first_bubble, stage.ground, em) or header
+    if header:
+        pane = pane._replace(top=header.bottom)
+    return Stage(bitmap, pane, stage.ground, stage.columns, em), header
+
+
+def _messages(stage: Stage, patches: Sequence[Patch]) -> tuple[list[Place], list[Box]]:
+    avatars = find_avatars(stage)
+    bubbles = find_bubbles(stage, patches, avatars)
+    places = [*bubbles, *find_media(stage, bubbles, avatars)]
+    return sorted(places, key=lambda place: place.box.top), avatars
+
+
+def _layout(stage: Stage, header: Header | None, places: list[Place], avatars: list[Box]) -> Layout:
+    return Layout(
+        pane=stage.pane,
+        title=header.box if header else None,
+        title_has_writing=header is not None and header.has_writing,
+        bubbles=tuple(place for place in places if _shows_something(place)),
+        avatars=tuple(avatars),
+        has_wallpaper=stage.ground is None,
+        em=stage.em,
+    )
+
+
+def _shows_something(place: Place) -> bool:
+    """A bubble that is cut down to half a line has nothing to give."""
+    contents = place.contents
+    if place.form != "words" or contents is None:
+        return True
+    return bool(contents.emoji) or any(not line.is_cut for line in contents.lines)

@@ -1,0 +1,99 @@
+"""Finds the avatars in the two outer columns."""
+
+import cv2
+import numpy as np
+
+from kith.screens.pixels.bitmap import Array, blobs, crop, morphed, near
+from kith.screens.pixels.patches import Side
+from kith.screens.pixels.places import Stage
+from kith.screens.screen import Box
+
+#: Wallpapers are searched at this size of text, in pixels.
+_EM = 16
+#: The share of a square's outline that must be a sharp edge.
+_OUTLINED = 0.62
+
+
+def find_avatars(stage: Stage) -> list[Box]:
+    find = _on_plain_ground if stage.ground else _on_wallpaper
+    sides: tuple[Side, ...] = ("left", "right")
+    strips = [(_strip(stage, side), side) for side in sides]
+    return [
+        box
+        for strip, side in strips
+        if strip.width > 0.8 * stage.em
+        for box in find(stage, strip, side)
+    ]
+
+
+def _strip(stage: Stage, side: Side) -> Box:
+    """From the pane's edge to the bubbles' column."""
+    pane, columns, em = stage.pane, stage.columns, stage.em
+    insets = {
+        "left": None if columns.left is None else columns.left - pane.left,
+        "right": None if columns.right is None else pane.right - columns.right,
+    }
+    inset = insets[side]
+    if inset is None:
+        mirrored = [other for other in insets.values() if other and other > 3 * em]
+        inset = round(mirrored[0] if mirrored else (3.9 if pane.width < 30 * em else 5.3) * em)
+    inset = min(pane.width // 2, round(inset - 0.3 * em))
+    if side == "left":
+        return pane._replace(right=pane.left + inset)
+    return pane._replace(left=pane.right - inset)
+
+
+def _on_plain_ground(stage: Stage, strip: Box, side: Side) -> list[Box]:
+    assert stage.ground
+    em = stage.em
+    drawn = near(crop(stage.bitmap.soft, strip), stage.ground, 5, 9) == 0
+    # Opening removes tails and scroll bars, and closing mends a drawing with a clear background.
+    drawn = morphed(
+        morphed(drawn, cv2.MORPH_CLOSE, 0.15 * em, 0.2 * em), cv2.MORPH_OPEN, 0.7 * em, 3
+    )
+    found = []
+    for box in blobs(drawn, strip):
+        is_whole = not any(stage.cuts(box))
+        wide_enough = box.width > 1.4 * em or stage.margin(box, side) == 0
+        # A floating ball may touch an avatar and make it look taller.
+        if wide_enough and (1.4 if is_whole else 0.3) * em < box.height < 7 * em:
+            found.append(box)
+    return found
+
+
+def _on_wallpaper(stage: Stage, strip: Box, side: Side) -> list[Box]:
+    """Avatars are squares of one size in one column, so the best such column is searched for."""
+    scale = _EM / stage.em
+    small = cv2.resize(
+        crop(stage.bitmap.rgb, strip), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA
+    )
+    upright = np.cumsum(sharp_edges(small), axis=0)
+    level = np.cumsum(sharp_edges(small.swapaxes(0, 1)).T, axis=1)
+    height, width = upright.shape
+    best: tuple[float, int, int, Array] = (0, 0, 0, np.zeros(0))
+    for size in range(2 * _EM, min(round(3.1 * _EM), height - 1, width - 1)):
+        down = (upright[size:] - upright[:-size]) / size
+        across = (level[:, size:] - level[:, :-size]) / size
+        edges = np.stack([down[:, :-size], down[:, size:], across[:-size], across[size:]])
+        # The weakest side counts twice, so that three sides of something else are not enough.
+        outlined = (edges.sum(axis=0) + edges.min(axis=0)) / 5
+        merit = (np.clip(outlined - 0.5, 0, 1) ** 2).sum(axis=0)
+        x = int(merit.argmax())
+        if merit[x] > best[0]:
+            best = (float(merit[x]), x, size, outlined[:, x].copy())
+    _, x, size, scores = best
+    found = []
+    while scores.size and scores.max() >= _OUTLINED:
+        y = int(scores.argmax())
+        scores[max(0, y - size) : y + size] = 0
+        left, top = strip.left + round(x / scale), strip.top + round(y / scale)
+        found.append(Box(left, top, left + round(size / scale), top + round(size / scale)))
+    return found
+
+
+def sharp_edges(rgb: Array) -> Array:
+    """Where the colour changes from left to right, and more than it does on one side nearby."""
+    padded = np.pad(rgb.astype(np.int16), ((0, 0), (4, 4), (0, 0)), mode="edge")
+    change = np.abs(padded[:, 2:] - padded[:, :-2]).max(axis=2)
+    here, beside = change[:, 3:-3], np.minimum(change[:, :-6], change[:, 6:])
+    return np.asarray((here >= 10) & (here > 2.5 * beside))

@@ -1,0 +1,161 @@
+"""Decides which patches are messages, of what form, and whose."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kith.screens.pixels.anchors import side_by_margins, weight
+from kith.screens.pixels.bitmap import area, share_inside, union
+from kith.screens.pixels.ink import Contents, contents_of
+from kith.screens.pixels.patches import Patch, Side
+from kith.screens.pixels.places import Form, Place, Stage
+from kith.screens.screen import Box
+
+GREEN_AT_LEFT = "it is green like mine, but stands at their margin"
+PLAIN_AT_RIGHT = "it stands at my margin, but is not green"
+
+
+def find_bubbles(stage: Stage, patches: Sequence[Patch], avatars: Sequence[Box]) -> list[Place]:
+    """From top to bottom."""
+    placed = [(patch, side) for patch in patches if (side := _side(stage, patch, avatars))]
+    has_tails = sum(patch.tail is not None for patch, _ in placed) > 0.5 * len(placed)
+    places: list[Place] = []
+    for patch, side in placed:
+        if any(
+            area(other.box) > area(patch.box) and share_inside(patch.box, other.box) > 0.8
+            for other, _ in placed
+        ):
+            continue
+        has_avatar = any(stage.is_beside(avatar, patch.box) for avatar in avatars)
+        above = places[-1] if places else None
+        hangs = (
+            above is not None
+            and above.side == side
+            and patch.box.top - above.box.bottom < 0.62 * stage.em
+            and not (has_avatar or patch.tail or patch.fill.is_green)
+        )
+        place = _place(stage, patch, side, has_tails and not hangs)
+        if place is None:
+            continue
+        if above and hangs and above.form == "voice" and place.kind == "text":
+            places[-1] = replace(
+                above,
+                form="transcript",
+                box=union([above.box, place.box]),
+                cut_below=place.cut_below,
+                contents=place.contents,
+            )
+        elif not hangs or (not avatars and _has_their_fill(stage, patch)):
+            places.append(place)
+    return places
+
+
+def _side(stage: Stage, patch: Patch, avatars: Sequence[Box]) -> Side | None:
+    """The margin that it stands at, or None if it is in neither column."""
+    box, em = patch.box, stage.em
+    if share_inside(box, stage.pane) < 0.9 or any(share_inside(box, a) > 0.6 for a in avatars):
+        return None
+    if box.height < 1.55 * em and not any(stage.cuts(box)):
+        return None
+    beside = {stage.side_of(avatar) for avatar in avatars if stage.is_beside(avatar, box)}
+    witnessed = side_by_margins(box, stage.pane, em) or patch.tail
+    if witnessed is None and len(beside) == 1 and not stage.cuts(box)[0]:
+        witnessed = next(iter(beside))
+    sides: list[Side] = ["right", "left"] if patch.fill.is_green else ["left", "right"]
+    for side in dict.fromkeys([witnessed or sides[0], *sides]):
+        offset = stage.columns.offset(box, side)
+        if offset is not None and abs(offset) <= 0.45 * em:
+            return side
+        if offset is None and (side in beside or 3 * em < stage.margin(box, side) < 5.8 * em):
+            return side
+        if side == patch.tail and (side in beside or patch.fill.is_green):
+            return side
+    return None
+
+
+def _has_their_fill(stage: Stage, patch: Patch) -> bool:
+    theirs, ground, fill = stage.columns.theirs, stage.ground, patch.fill
+    if theirs:
+        return fill.is_near(theirs, 5)
+    if not fill.is_grey or ground is None or not ground.is_grey:
+        return fill.is_grey and (fill.luma > 245 or fill.luma < 70)
+    # A bubble is lighter than the ground, unless that is all but white. A quote is duller.
+    if ground.luma < 100:
+        return 14 < fill.luma - ground.luma < 60
+    return fill.luma > ground.luma + 3 or (ground.luma > 247 and 215 < fill.luma < ground.luma - 3)
+
+
+def _place(stage: Stage, patch: Patch, side: Side, expects_tail: bool) -> Place | None:
+    box, em, mine = patch.box, stage.em, stage.columns.mine
+    above, below = stage.cuts(box)
+    # Text this close to the rim means that something, such as a banner, lies over the rest.
+    above = above or patch.written.top < 0.12 * em
+    below = below or box.height - patch.written.bottom < 0.12 * em
+    is_green = patch.fill.is_green and (not mine or patch.fill.is_near(mine, 8, 10))
+    if not (is_green or patch.fill.is_orange or _has_their_fill(stage, patch)):
+        return None
+    contents = contents_of(stage.bitmap, patch, em, (above, below))
+    form = _form(patch, contents, em, above or below)
+    if form == "words" and not _is_set_like_a_message(
+        patch, contents, em, expects_tail, above, below
+    ):
+        return None
+    if form is None:
+        return None
+    is_me, doubt = side == "right", ""
+    if form == "words" and side == "right" and not is_green and (above or below) and not patch.tail:
+        # My transcripts and cards are not green, and what would tell which it is may be hidden.
+        form = "transcript" if above else "card"
+    if form in ("words", "voice") and is_green != is_me:
+        is_me, doubt = is_green, GREEN_AT_LEFT if is_green else PLAIN_AT_RIGHT
+    return Place(
+        box=box,
+        is_me=is_me,
+        side=side,
+        form=form,
+        cut_above=above,
+        cut_below=below,
+        doubt=doubt,
+        contents=contents,
+    )
+
+
+def _form(patch: Patch, contents: Contents, em: float, is_cut: bool) -> Form | None:
+    is_card_sized = 11 * em < patch.box.width < 22 * em and (is_cut or patch.box.height > 3.5 * em)
+    if patch.fill.is_orange:
+        return "payment" if is_card_sized and patch.box.height < 7.5 * em else None
+    if contents.has_voice_sign:
+        return "voice"
+    if patch.fill.is_green:
+        return None if contents.blocks else "words"
+    whole = [line for line in contents.lines if not line.is_cut]
+    # Links in a message are paler than its words too, but they are no smaller.
+    strongest = 255 - patch.fill.luma if patch.fill.luma < 128 else patch.fill.luma
+    faint = [
+        line
+        for line in whole
+        if line.contrast < 0.45 * strongest and line.box.height < 0.9 * em < line.box.width / 2
+    ]
+    if contents.blocks or (faint and is_card_sized and (len(faint) < len(whole) or is_cut)):
+        return "card" if is_card_sized else None
+    return "words"
+
+
+def _is_set_like_a_message(
+    patch: Patch, contents: Contents, em: float, expects_tail: bool, above: bool, below: bool
+) -> bool:
+    """Tells a bubble from a picture of writing on the same colour."""
+    box, written = patch.box, patch.written
+    if patch.tail:
+        return True
+    heights = [line.box.height for line in contents.lines if not line.is_cut]
+    tallest = max(heights, default=em)
+    if tallest > 1.45 * em or (len(heights) > 2 and tallest < 0.7 * em):
+        return False
+    # It may be a voice message whose sign was not made out.
+    if box.height < 3.1 * em and not (above or below):
+        return True
+    inset = (written.left if written.width > 2 * em else written.left - 0.4 * em) / em
+    padded = (above or written.top < 1.5 * em) and (below or box.height - written.bottom < 1.7 * em)
+    if inset > 1.35 or not padded:
+        return False
+    return above or below or (weight(patch) >= 1 if expects_tail else True)
