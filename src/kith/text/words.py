@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache
+from itertools import accumulate
 
 import regex
 
@@ -46,6 +47,11 @@ def words(text: str) -> list[str]:
         else:
             found.append(word)
     return found
+
+
+def word_edges(text: str) -> set[int]:
+    """The places in a Chinese text at which a word begins or ends."""
+    return {0, *accumulate(map(len, _segmenter()(text, False)))}
 
 
 @cache

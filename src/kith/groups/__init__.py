@@ -1,0 +1,1 @@
+"""Groups: threads, digests and member profiles."""
