@@ -58,7 +58,7 @@ def _desktop(canvas, left, top, bottom):
     look = canvas.look
     colours, right = look.colours, left + look.sizes.width
     canvas.rectangle((left, top - 1, right, top), colours.rule)
-    canvas.rectangle((left, bottom, right, bottom + 1), colours.rule)
+    canvas.rectangle((left, bottom, right, bottom + 1.6), colours.rule)
     _dots(canvas, right, top - 22)
     canvas.line([(right - 22, 7), (right - 13, 16)], colours.ink)
     canvas.line([(right - 22, 16), (right - 13, 7)], colours.ink)

@@ -37,7 +37,7 @@ def weight(patch: Patch) -> float:
     left, right = written.left, box.width - written.right
     if min(left, right) < 0.25 * size or min(left, right) > 2.2 * size:
         return 0
-    if max(written.top, box.height - written.bottom) > 2.8 * size:
+    if max(written.top, box.height - written.bottom) > 2.8 * size or box.height < 1.5 * size:
         return 0
     # A picture's contents are one tall band, where text has the proportions of lines.
     if min(left, right) < 0.4 * size and not patch.tail:
@@ -83,7 +83,9 @@ def columns_of(anchors: Sequence[Patch], pane: Box, em: float) -> Columns:
     for patch in anchors:
         by_colour: Side = "right" if patch.fill.is_green else "left"
         side = side_by_margins(patch.box, pane, em) or patch.tail or by_colour
-        sides[side].append(patch)
+        # Without either witness, it may be a button.
+        if side in (by_colour, patch.tail):
+            sides[side].append(patch)
     left = _agreed(sides["left"], [patch.box.left for patch in sides["left"]], 0.3 * em)
     right = _agreed(sides["right"], [patch.box.right for patch in sides["right"]], 0.3 * em)
     grey = [patch for patch in left if patch.fill.is_grey]

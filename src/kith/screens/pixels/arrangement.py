@@ -12,7 +12,14 @@ from kith.screens.pixels.bitmap import Bitmap, area, crop, share_inside
 from kith.screens.pixels.bubbles import find_bubbles
 from kith.screens.pixels.header import Header, header_above, header_within
 from kith.screens.pixels.media import find_media, stray_lines
-from kith.screens.pixels.pane import ends_around, ground_around, plain_colour, sides_around
+from kith.screens.pixels.merged import merged_patches
+from kith.screens.pixels.pane import (
+    ends_around,
+    ground_around,
+    plain_colour,
+    shows_through,
+    sides_around,
+)
 from kith.screens.pixels.patches import Patch, find_patches
 from kith.screens.pixels.places import Layout, Place, Stage
 from kith.screens.screen import Box
@@ -39,12 +46,27 @@ def layout(image: Image.Image) -> Layout:
 
 
 def layout_of(bitmap: Bitmap) -> Layout:
-    patches = find_patches(bitmap)
+    patches = _outermost(find_patches(bitmap))
     anchors = _anchors_of_one_pane(bitmap, patches)
     found = (anchors and _around(bitmap, patches, anchors)) or _without_words(bitmap, patches)
     if not found:
         raise NotAChatError
     return found
+
+
+def _outermost(patches: list[Patch]) -> list[Patch]:
+    """Less the halos that compression leaves around the words in a bubble."""
+    bubbles = [patch for patch in patches if weight(patch) >= 1]
+    return [
+        patch
+        for patch in patches
+        if not any(
+            area(outer.box) > area(patch.box)
+            and share_inside(patch.box, outer.box) > 0.9
+            and patch.fill.is_near(outer.fill, 12, 16)
+            for outer in bubbles
+        )
+    ]
 
 
 def _anchors_of_one_pane(bitmap: Bitmap, patches: Sequence[Patch]) -> list[Patch]:
@@ -85,10 +107,13 @@ def _around(bitmap: Bitmap, patches: Sequence[Patch], anchors: list[Patch]) -> L
         < 0.4 * em
     ]
     # Keys and buttons can be in line by chance, but the surest bubbles are never outside the pane.
+    sure = sure or anchors
     surest = max(map(weight, sure))
     boxes = [patch.box for patch in sure if weight(patch) >= min(surest, max(2, surest / 2))]
     ground = ground_around(bitmap, boxes, strip, em)
     pane = ends_around(bitmap, boxes, strip, ground, em)
+    if ground and not shows_through(bitmap, pane, ground, em):
+        ground, pane = None, ends_around(bitmap, boxes, strip, None, em)
     columns = columns_of(
         [patch for patch in anchors if share_inside(patch.box, pane) > 0.9], pane, em
     )
@@ -103,6 +128,7 @@ def _around(bitmap: Bitmap, patches: Sequence[Patch], anchors: list[Patch]) -> L
         + (columns.mine is not None)
         + (len({round(place.box.width / em) for place in worded}) > 1)
         + bool(header and header.has_menu)
+        + bool(header and header.has_writing and _has_input_bar(stage))
     )
     tolerated = (-1, 0, 2, 4 + len(places))[witnesses] if witnesses < 4 else 10 + 2 * len(places)
     if not worded or stray_lines(stage, places, avatars) > tolerated:
@@ -128,8 +154,9 @@ def _without_words(bitmap: Bitmap, patches: Sequence[Patch]) -> Layout | None:
         return None
     stage, header = _headed(Stage(bitmap, pane, ground, Columns(), em), y)
     places, avatars = _messages(stage, patches)
-    has_input = 2 * em < whole.bottom - pane.bottom
-    has_bars = header is not None and has_input and (header.has_menu or header.has_writing)
+    has_bars = (
+        header is not None and _has_input_bar(stage) and (header.has_menu or header.has_writing)
+    )
     with_avatar = sum(any(stage.is_beside(a, place.box) for a in avatars) for place in places)
     if ground is None:
         is_chat = has_bars and header is not None and header.has_menu
@@ -137,6 +164,10 @@ def _without_words(bitmap: Bitmap, patches: Sequence[Patch]) -> Layout | None:
         explained = len(avatars) <= with_avatar + 2 and not stray_lines(stage, places, avatars)
         is_chat = explained and (has_bars or (ground.is_grey and with_avatar >= 2))
     return _layout(stage, header, places, avatars) if is_chat else None
+
+
+def _has_input_bar(stage: Stage) -> bool:
+    return stage.bitmap.box.bottom - stage.pane.bottom > 2 * stage.em
 
 
 def _headed(stage: Stage, first_bubble: int) -> tuple[Stage, Header | None]:
@@ -151,7 +182,8 @@ def _headed(stage: Stage, first_bubble: int) -> tuple[Stage, Header | None]:
 
 def _messages(stage: Stage, patches: Sequence[Patch]) -> tuple[list[Place], list[Box]]:
     avatars = find_avatars(stage)
-    bubbles = find_bubbles(stage, patches, avatars)
+    patches = [*patches, *merged_patches(stage, patches, avatars)]
+    bubbles = find_bubbles(stage, sorted(patches, key=lambda patch: patch.box.top), avatars)
     places = [*bubbles, *find_media(stage, bubbles, avatars)]
     return sorted(places, key=lambda place: place.box.top), avatars
 

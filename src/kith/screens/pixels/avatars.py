@@ -49,7 +49,7 @@ def _on_plain_ground(stage: Stage, strip: Box, side: Side) -> list[Box]:
     drawn = near(crop(stage.bitmap.soft, strip), stage.ground, 5, 9) == 0
     # Opening removes tails and scroll bars, and closing mends a drawing with a clear background.
     drawn = morphed(
-        morphed(drawn, cv2.MORPH_CLOSE, 0.15 * em, 0.2 * em), cv2.MORPH_OPEN, 0.7 * em, 3
+        morphed(drawn, cv2.MORPH_CLOSE, 0.45 * em, 0.3 * em), cv2.MORPH_OPEN, 0.7 * em, 3
     )
     found = []
     for box in blobs(drawn, strip):

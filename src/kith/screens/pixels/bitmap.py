@@ -57,6 +57,8 @@ def median_colour(pixels: Array) -> Colour:
 
 def near(pixels: Array, colour: Colour, luma: int, chroma: int) -> Array:
     """255 where the pixels have about that colour, and 0 elsewhere."""
+    if not pixels.size:
+        return np.zeros(pixels.shape[:2], np.uint8)
     reach = np.array([luma, chroma, chroma])
     return cv2.inRange(pixels, np.array(colour) - reach, np.array(colour) + reach)
 
@@ -79,7 +81,13 @@ def longest_run(flags: Array) -> tuple[int, int]:
 def morphed(mask: Array, operation: int, width: float, height: float) -> Array:
     # A kernel of even size would shift the result.
     kernel = np.ones((int(height) | 1, int(width) | 1), np.uint8)
-    return cv2.morphologyEx(mask.astype(np.uint8), operation, kernel)
+    if operation != cv2.MORPH_CLOSE:
+        return cv2.morphologyEx(mask.astype(np.uint8), operation, kernel)
+    # OpenCV would also close the gap between a shape and the border.
+    y, x = kernel.shape
+    return cv2.morphologyEx(np.pad(mask.astype(np.uint8), ((y, y), (x, x))), operation, kernel)[
+        y:-y, x:-x
+    ]
 
 
 def blobs(mask: Array, within: Box | None = None) -> list[Box]:

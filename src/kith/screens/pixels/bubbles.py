@@ -27,13 +27,10 @@ def find_bubbles(stage: Stage, patches: Sequence[Patch], avatars: Sequence[Box])
             continue
         has_avatar = any(stage.is_beside(avatar, patch.box) for avatar in avatars)
         above = places[-1] if places else None
-        hangs = (
-            above is not None
-            and above.side == side
-            and patch.box.top - above.box.bottom < 0.62 * stage.em
-            and not (has_avatar or patch.tail or patch.fill.is_green)
+        hangs = above is not None and not has_avatar and _hangs_under(stage, patch, above)
+        place = _place(
+            stage, patch, above.side if above and hangs else side, has_tails and not hangs
         )
-        place = _place(stage, patch, side, has_tails and not hangs)
         if place is None:
             continue
         if above and hangs and above.form == "voice" and place.kind == "text":
@@ -49,10 +46,19 @@ def find_bubbles(stage: Stage, patches: Sequence[Patch], avatars: Sequence[Box])
     return places
 
 
+def _hangs_under(stage: Stage, patch: Patch, above: Place) -> bool:
+    """A transcript or a quote is closer to its message than the next message is."""
+    shift = stage.margin(patch.box, above.side) - stage.margin(above.box, above.side)
+    is_close = patch.box.top - above.box.bottom < 0.62 * stage.em and abs(shift) < 0.5 * stage.em
+    return is_close and not (patch.tail or patch.fill.is_green)
+
+
 def _side(stage: Stage, patch: Patch, avatars: Sequence[Box]) -> Side | None:
     """The margin that it stands at, or None if it is in neither column."""
     box, em = patch.box, stage.em
     if share_inside(box, stage.pane) < 0.9 or any(share_inside(box, a) > 0.6 for a in avatars):
+        return None
+    if box.width > 0.95 * stage.pane.width:
         return None
     if box.height < 1.55 * em and not any(stage.cuts(box)):
         return None
@@ -67,9 +73,7 @@ def _side(stage: Stage, patch: Patch, avatars: Sequence[Box]) -> Side | None:
             return side
         if offset is None and (side in beside or 3 * em < stage.margin(box, side) < 5.8 * em):
             return side
-        if side == patch.tail and (side in beside or patch.fill.is_green):
-            return side
-    return None
+    return patch.tail if patch.tail in beside or patch.fill.is_green else None
 
 
 def _has_their_fill(stage: Stage, patch: Patch) -> bool:
@@ -81,7 +85,7 @@ def _has_their_fill(stage: Stage, patch: Patch) -> bool:
     # A bubble is lighter than the ground, unless that is all but white. A quote is duller.
     if ground.luma < 100:
         return 14 < fill.luma - ground.luma < 60
-    return fill.luma > ground.luma + 3 or (ground.luma > 247 and 215 < fill.luma < ground.luma - 3)
+    return fill.luma > (215 if ground.luma > 247 else ground.luma + 3)
 
 
 def _place(stage: Stage, patch: Patch, side: Side, expects_tail: bool) -> Place | None:
@@ -100,6 +104,8 @@ def _place(stage: Stage, patch: Patch, side: Side, expects_tail: bool) -> Place 
     ):
         return None
     if form is None:
+        return None
+    if form == "words" and below and not is_green and _may_be_top_of_card(patch, em):
         return None
     is_me, doubt = side == "right", ""
     if form == "words" and side == "right" and not is_green and (above or below) and not patch.tail:
@@ -138,6 +144,13 @@ def _form(patch: Patch, contents: Contents, em: float, is_cut: bool) -> Form | N
     if contents.blocks or (faint and is_card_sized and (len(faint) < len(whole) or is_cut)):
         return "card" if is_card_sized else None
     return "words"
+
+
+def _may_be_top_of_card(patch: Patch, em: float) -> bool:
+    """A card's heading is set like a message, but need not fill the card's width."""
+    box = patch.box
+    unfilled = box.width - patch.written.right > 2.2 * em
+    return unfilled and 11 * em < box.width < 19 * em and box.height < 4.2 * em
 
 
 def _is_set_like_a_message(

@@ -97,9 +97,7 @@ def header_within(
 
 def _marks(ink: Array, zone: Box, em: float) -> list[Box]:
     """Words and icons, each with its parts joined."""
-    room = round(em) + 1
-    joined = morphed(np.pad(ink, room), cv2.MORPH_CLOSE, 0.95 * em, 0.3 * em)
-    return blobs(joined[room:-room, room:-room], zone)
+    return blobs(morphed(ink, cv2.MORPH_CLOSE, 0.95 * em, 0.3 * em), zone)
 
 
 def _is_menu(mark: Box, pane: Box, em: float) -> bool:

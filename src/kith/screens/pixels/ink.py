@@ -41,6 +41,7 @@ class Contents:
     #: Thumbnails and file icons.
     blocks: tuple[Box, ...]
     has_voice_sign: bool
+    has_call_sign: bool
 
 
 def contents_of(bitmap: Bitmap, patch: Patch, em: float, cut: tuple[bool, bool]) -> Contents:
@@ -59,7 +60,8 @@ def contents_of(bitmap: Bitmap, patch: Patch, em: float, cut: tuple[bool, bool])
         for band, middle in zip(bands, _middles(bands, ink.shape[0], em, any(cut)), strict=True)
     )
     voice = len(bands) == 1 and _has_voice_sign(ink[slice(*bands[0])], em)
-    return Contents(lines, tuple(emoji), tuple(blocks), voice)
+    call = len(bands) == 1 and _has_call_sign(ink[slice(*bands[0])], em)
+    return Contents(lines, tuple(emoji), tuple(blocks), voice, call)
 
 
 def _solids(bitmap: Bitmap, patch: Patch, em: float) -> list[tuple[Box, bool]]:
@@ -157,6 +159,18 @@ def _has_voice_sign(line: Array, em: float) -> bool:
         if not 0.4 * em < width < min(1.1 * em, height) or len(runs(sign[height // 2])) != 3:
             continue
         if extent(sign[:, : max(1, width // 4)]).height < 0.45 * height and _is_mirrored(sign):
+            return True
+    return False
+
+
+def _has_call_sign(line: Array, em: float) -> bool:
+    """Whether a wide, low shape, a handset or a camera, stands apart at one end of the line."""
+    ink = line > 0.45 * line.max()
+    words = runs(morphed(ink, cv2.MORPH_CLOSE, 0.2 * em, 1).max(axis=0))
+    for left, right in (words[0], words[-1]) if len(words) > 1 else ():
+        sign = extent(ink[:, left:right])
+        is_low = 0.2 * em < sign.height < 0.8 * sign.width
+        if 0.85 * em < sign.width < 1.8 * em and is_low and len(blobs(ink[:, left:right])) <= 2:
             return True
     return False
 

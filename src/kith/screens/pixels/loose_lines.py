@@ -43,7 +43,11 @@ def lines_outside_bubbles(bitmap: Bitmap, layout: Layout) -> list[Box]:
         for place in layout.bubbles:
             if place.contents is None:
                 found += _by_model(bitmap, place.box, em)
-    found += _by_strokes(bitmap, column, known, em)
+    for box in _by_strokes(bitmap, column, known, em):
+        is_in_a_bar = box.bottom < pane.top or box.top > pane.bottom
+        is_icon = is_in_a_bar and box.width < 1.3 * box.height
+        if not is_icon:
+            found.append(box)
     return [common(box, bitmap.box) for box in found]
 
 
@@ -82,10 +86,16 @@ def _on_avatars(bitmap: Bitmap, layout: Layout) -> Iterator[Box]:
 
 
 def _on_wallpaper(bitmap: Bitmap, layout: Layout) -> list[Box]:
+    found = list(_by_model(bitmap, layout.pane, layout.em))
     names = list(_names(layout))
     skipped = [*(place.box for place in layout.bubbles if place.contents), *layout.avatars, *names]
-    found = _by_model(bitmap, layout.pane, layout.em)
-    return [*names, *(box for box in found if all(share_inside(box, s) < 0.5 for s in skipped))]
+    lines = [box for box in found if all(share_inside(box, other) < 0.5 for other in skipped)]
+    for strip in names:
+        end = strip.left
+        for box in sorted(box for box in found if share_inside(box, strip) > 0.5):
+            end = max(end, box.right) if box.left < end + 0.8 * layout.em else end
+        lines.append(strip._replace(right=end) if end > strip.left else strip)
+    return lines
 
 
 def _names(layout: Layout) -> Iterator[Box]:

@@ -8,6 +8,7 @@ import numpy as np
 from kith.screens.pixels.avatars import sharp_edges
 from kith.screens.pixels.bitmap import (
     Array,
+    area,
     blobs,
     common,
     crop,
@@ -32,10 +33,11 @@ def find_media(stage: Stage, bubbles: Sequence[Place], avatars: Sequence[Box]) -
     lone = [
         avatar
         for avatar in avatars
-        if not any(box.top - 2 * em < avatar.top < box.bottom - 0.2 * em for box in taken)
+        if avatar.width < 3.6 * em
+        and not any(box.top - 2 * em < avatar.top < box.bottom - 0.2 * em for box in taken)
     ]
     if stage.ground is None:
-        return list(_on_wallpaper(stage, lone, [*taken, *avatars]))
+        return list(_on_wallpaper(stage, lone, taken, avatars))
     drawn = _drawn(stage, [*taken, *avatars])
     places: list[Place] = []
     for avatar in lone:
@@ -110,6 +112,12 @@ def _beside(stage: Stage, drawn: Array, avatar: Box, end: int) -> Box | None:
     if not main:
         return None
     box = max(main, key=lambda part: part.width * part.height)
+    between = avatar._replace(left=min(avatar.right, box.right), right=max(avatar.left, box.left))
+    if stage.ground and near(
+        crop(stage.bitmap.soft, between), stage.ground, 6, 12
+    ).sum() <= 40 * area(between):
+        # It is one shape with the supposed avatar, such as a button.
+        return None
     if _form(stage, drawn, box) == "sticker":
         for part in sorted(parts, key=lambda part: part.top):
             if part.bottom > box.top and part.top < box.bottom + 0.6 * em:
@@ -155,28 +163,44 @@ def _is_sliver(stage: Stage, place: Place) -> bool:
 
 
 def _form(stage: Stage, drawn: Array, box: Box) -> Form:
-    """A picture fills its corners, and most stickers do not."""
-    mask = crop(drawn, relative(grown(box, -max(2, 0.25 * stage.em)), stage.pane))
-    if not mask.size:
+    """A picture fills its outline, and most stickers do not."""
+    em = stage.em
+    mask = crop(drawn, relative(box, stage.pane))
+    inset = max(2, round(0.25 * em))
+    inner = morphed(mask, cv2.MORPH_CLOSE, 0.6 * em, 0.6 * em)[inset:-inset, inset:-inset]
+    if (
+        not inner.size
+        or np.concatenate([inner[0], inner[-1], inner[:, 0], inner[:, -1]]).mean() < 0.8
+    ):
         return "sticker"
-    rim = np.concatenate([mask[0], mask[-1], mask[:, 0], mask[:, -1]])
-    return "picture" if rim.mean() > 0.8 else "sticker"
+    # A phone rounds the corners of pictures. It shows square stickers as they are, at one size.
+    above, below = stage.cuts(box)
+    is_square = box.height < 1.03 * box.width and (above or below or box.height > 0.97 * box.width)
+    reach = max(1, round(0.08 * em))
+    edge = mask[-2 * reach : -reach] if above else mask[reach : 2 * reach]
+    is_sharp = edge[:, reach:-reach].mean() > 0.98 and mask[-2 if above else 1].mean() > 0.98
+    return "sticker" if is_square and is_sharp and 6.5 * em < box.width < 8 * em else "picture"
 
 
-def _on_wallpaper(stage: Stage, lone: Sequence[Box], others: Sequence[Box]) -> Iterator[Place]:
+def _on_wallpaper(
+    stage: Stage, lone: Sequence[Box], taken: Sequence[Box], avatars: Sequence[Box]
+) -> Iterator[Place]:
     """An avatar with no bubble has a picture, if there is an outline, and otherwise a sticker."""
     pane, em = stage.pane, stage.em
+    drops = (box.top - a.top for a in avatars for box in taken if stage.is_beside(a, box))
+    name_height = max(drops, default=0)
     for avatar in lone:
         side = stage.side_of(avatar)
-        end = _next_row(stage, avatar, others)
+        end = _next_row(stage, avatar, [*taken, *avatars])
+        top = avatar.top + (name_height if side == "left" else 0)
         reach, gap = round(0.62 * pane.width), round(0.25 * em)
         left = avatar.right + gap if side == "left" else avatar.left - gap - reach
-        zone = common(pane, Box(left, round(avatar.top - 0.3 * em), left + reach, end))
-        if zone.height < 3.6 * em or zone.width < 3 * em:
+        zone = common(pane, Box(left, top - gap, left + reach, end))
+        if end - avatar.top < 3.6 * em or zone.height < 2 * em or zone.width < 3 * em:
             continue
         pixels = crop(stage.bitmap.rgb, zone)
         found = _outlined(pixels if side == "left" else pixels[:, ::-1], em)
-        box = found or Box(gap, gap, round(7.5 * em), min(round(7.5 * em), zone.height - gap))
+        box = found or Box(gap, gap, round(6.5 * em), min(round(6 * em), zone.height - gap))
         if side == "right":
             box = box._replace(left=zone.width - box.right, right=zone.width - box.left)
         box = common(pane, moved(box, zone.left, zone.top))
@@ -194,7 +218,7 @@ def _outlined(rgb: Array, em: float) -> Box | None:
     along = morphed(upright[:, x : x + 1], cv2.MORPH_CLOSE, 1, 9)[:, 0]
     top, bottom = next((run for run in runs(along) if run[1] - run[0] > 44), (0, 0))
     far = upright[top:bottom, x + 32 :].mean(axis=0) if bottom else np.zeros(0)
-    if top > 40 or not far.size or far.max() < 0.6:
+    if top > 28 or not far.size or far.max() < 0.6 or upright[top:bottom, x].mean() < 0.7:
         return None
     right = x + 32 + int(np.flatnonzero(far >= 0.85 * far.max())[-1])
     top, bottom = max(0, top - 2), min(len(along), bottom + 2)

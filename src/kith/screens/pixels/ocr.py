@@ -14,6 +14,8 @@ from kith.screens.screen import Box
 #: Text is shrunk to this size for finding. Time labels, at three quarters of it, still show.
 _EM_FOR_FINDING = 17
 _TILE, _TILE_OVERLAP = 1280, 96
+#: The recogniser takes lines of this height, and answers once for each column of this width.
+_LINE_HEIGHT, _COLUMN_WIDTH = 48, 8
 #: The engine keeps each call's options as its own state.
 _LOCK = threading.Lock()
 
@@ -21,6 +23,8 @@ _LOCK = threading.Lock()
 class Words(NamedTuple):
     text: str
     confidence: float
+    #: Roughly where each character other than a space is, in pixels from the left.
+    centres: tuple[float, ...] = ()
 
 
 @cache
@@ -36,7 +40,7 @@ def _engine() -> Any:
             "Global.use_vertical_padding": False,
             "Det.limit_side_len": 32,
             # Every line is padded to this width, and most are short.
-            "Rec.rec_img_shape": [3, 48, 96],
+            "Rec.rec_img_shape": [3, _LINE_HEIGHT, 96],
             # More threads cost more CPU than they save in time.
             "EngineConfig.onnxruntime.intra_op_num_threads": 1,
             "EngineConfig.onnxruntime.inter_op_num_threads": 1,
@@ -50,12 +54,18 @@ def recognise(line: Array) -> Words:
     if min(line.shape[:2]) < 4:
         return Words("", 0)
     bgr = cv2.cvtColor(line, cv2.COLOR_GRAY2BGR if line.ndim == 2 else cv2.COLOR_RGB2BGR)
-    scale = 48 / line.shape[0]
+    scale = _LINE_HEIGHT / line.shape[0]
     method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
-    sized = cv2.resize(bgr, (max(4, round(line.shape[1] * scale)), 48), interpolation=method)
+    sized = cv2.resize(
+        bgr, (max(4, round(line.shape[1] * scale)), _LINE_HEIGHT), interpolation=method
+    )
     with _LOCK:
-        result = _engine()(sized, use_det=False, use_rec=True)
-    return Words(result.txts[0].strip(), float(result.scores[0])) if result.txts else Words("", 0)
+        result = _engine()(sized, use_det=False, use_rec=True, return_word_box=True)
+    if not (result.txts and result.txts[0].strip()):
+        return Words("", 0)
+    columns = (column for word in result.word_results[0].word_cols for column in word)
+    centres = tuple((column + 0.5) * _COLUMN_WIDTH / scale for column in columns)
+    return Words(result.txts[0].strip(), float(result.scores[0]), centres)
 
 
 def find_lines(rgb: Array, em: float) -> Iterator[Box]:

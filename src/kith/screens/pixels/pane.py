@@ -10,6 +10,7 @@ from kith.screens.pixels.bitmap import (
     Colour,
     common,
     crop,
+    longest_run,
     median_colour,
     near,
     union,
@@ -60,6 +61,17 @@ def ground_around(bitmap: Bitmap, boxes: Sequence[Box], within: Box, em: float) 
     return plain_colour(np.concatenate(rows)[None], 0.75)
 
 
+def shows_through(bitmap: Bitmap, pane: Box, ground: Colour, em: float) -> bool:
+    """Whether the ground runs down both sides. A wallpaper may be flat only in parts."""
+    reach = round(1.5 * em)
+    for gutter in (pane._replace(right=pane.left + reach), pane._replace(left=pane.right - reach)):
+        hidden = near(crop(bitmap.soft, gutter), ground, 6, 9) == 0
+        start, end = longest_run(hidden.all(axis=1))
+        if end - start > 6 * em:
+            return False
+    return True
+
+
 def plain_colour(pixels: Array, share: float) -> Colour | None:
     if not pixels.size:
         return None
@@ -89,16 +101,19 @@ def _distance_to_bar(luma: Array, span: int, ground: Colour | None) -> int:
     if not len(outer):
         return len(luma)
     usual = np.median(outer, axis=1)
+    rim = max(2, luma.shape[1] // 25)
     changed = np.abs(outer - inner) >= (_STEP if ground else 2 * _STEP)
     even = (np.abs(outer - usual[:, None]) <= 5).mean(axis=1) >= 0.92
     if ground:
-        foreign = (np.abs(outer - ground.luma) >= _STEP - 1).mean(axis=1) >= 0.92
-        foreign &= np.abs(usual - ground.luma) >= _STEP
-        bars = even & foreign & (changed.mean(axis=1) >= 0.5)
+        foreign = (outer - ground.luma) * np.sign(usual - ground.luma)[:, None] >= _STEP - 1
+        # JPEG roughens a thin line, which is still known by reaching both sides.
+        across = np.minimum(foreign[:, :rim].mean(axis=1), foreign[:, -rim:].mean(axis=1)) > 0.7
+        rough = across & ((np.abs(outer - usual[:, None]) <= 12).mean(axis=1) >= 0.85)
+        bars = (even | rough) & (foreign.mean(axis=1) >= np.where(rough, 0.85, 0.92))
+        bars &= (np.abs(usual - ground.luma) >= _STEP) & (changed.mean(axis=1) >= 0.5)
     else:
         # A bar over a wallpaper may be frosted glass, which is smooth but not of one colour.
         smooth = (np.abs(np.diff(outer, axis=1)) <= 2).mean(axis=1) >= 0.95
-        rim = max(2, luma.shape[1] // 25)
         at_rim = np.maximum(changed[:, :rim].mean(axis=1), changed[:, -rim:].mean(axis=1)) > 0.8
         share = changed.mean(axis=1)
         bars = at_rim & ((even & (share >= 0.5)) | (smooth & (share >= 0.9)))

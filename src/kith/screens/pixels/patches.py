@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import cv2
 import numpy as np
@@ -24,6 +24,7 @@ from kith.screens.pixels.bitmap import (
 from kith.screens.screen import Box
 
 Side = Literal["left", "right"]
+WHITE = Colour(255, 128, 128)
 
 #: How far brightness and hue may stray from a fill. The tight ones part a white bubble from a
 #: nearly white ground, and the loose ones hold a bubble together through JPEG's noise.
@@ -52,6 +53,13 @@ class Patch:
     has_solid: bool
 
 
+class _Shape(NamedTuple):
+    box: Box
+    #: The x of the tip of whatever points out of its sides.
+    tips: list[int]
+    is_ragged: bool
+
+
 def find_patches(bitmap: Bitmap) -> list[Patch]:
     """From top to bottom. One may lie inside another of a different fill."""
     found = [
@@ -61,21 +69,23 @@ def find_patches(bitmap: Bitmap) -> list[Patch]:
         for shape in _rectangles(near(bitmap.soft, fill, *tolerance))
     ]
     fills: dict[Box, Colour] = {}
-    tips: dict[Box, list[int]] = {}
-    for box, tip in sorted(found, key=lambda shape: -area(shape[0])):
-        around = [other for other in fills if share_inside(box, other) > 0.8]
-        same = next((other for other in around if area(box) > 0.8 * area(other)), box)
+    tips: dict[Box, list[list[int]]] = {}
+    # A ragged shape has leaked into the wallpaper, or been eaten into by noise.
+    for box, tip, _ in sorted(found, key=lambda shape: (shape.is_ragged, -area(shape.box))):
+        around = [other for other in fills if share_inside(box, other) > 0.7]
+        same = next((other for other in around if share_inside(other, box) > 0.7), box)
         if same not in fills:
             fill = bitmap.colour_of(box)
             if any(fill.is_near(fills[other], 2) for other in around):
                 continue
             fills[box], tips[box] = fill, []
-        tips[same] += tip
-    patches = (_patch_at(bitmap, box, fill, tips[box]) for box, fill in fills.items())
+        tips[same].append(tip)
+    patches = (patch_at(bitmap, box, fill, tips[box]) for box, fill in fills.items())
     return sorted(filter(None, patches), key=lambda patch: patch.box.top)
 
 
-def _patch_at(bitmap: Bitmap, box: Box, fill: Colour, tips: list[int]) -> Patch | None:
+def patch_at(bitmap: Bitmap, box: Box, fill: Colour, tips: list[list[int]]) -> Patch | None:
+    """`tips` has a list for each time that the box was found. Noise makes a tip only once."""
     luma = crop(bitmap.luma, box)
     ink = cv2.absdiff(luma, np.full_like(luma, fill.luma))
     ink[ink < _INK_CONTRAST] = 0
@@ -86,8 +96,8 @@ def _patch_at(bitmap: Bitmap, box: Box, fill: Colour, tips: list[int]) -> Patch 
     inked = ink > 0
     height = float(np.median([band for band in bands if band >= 0.4 * max(bands)]))
     reach = max(2, 0.14 * min(height, box.height / 2.4))
-    to_left = any(box.left - tip >= reach for tip in tips)
-    to_right = any(tip - box.right >= reach for tip in tips)
+    to_left = sum(box.left - tip >= reach for own in tips for tip in own) >= 0.4 * len(tips)
+    to_right = sum(tip - box.right >= reach for own in tips for tip in own) >= 0.4 * len(tips)
     thickness = max(13, 0.3 * max(bands))
     return Patch(
         box=box,
@@ -122,13 +132,11 @@ def _likely_fills(bitmap: Bitmap) -> Iterator[Colour]:
             chosen[kind].append(colour)
             yield colour
     # Their bubbles are white on any wallpaper, however many pale tones that has.
-    white = Colour(255, 128, 128)
-    if not any(white.is_near(other, 1) for other in chosen["light"]):
-        yield white
+    if not any(WHITE.is_near(other, 1) for other in chosen["light"]):
+        yield WHITE
 
 
-def _rectangles(mask: Array) -> Iterator[tuple[Box, list[int]]]:
-    """Each comes with the x of the tip of whatever points out of its sides."""
+def _rectangles(mask: Array) -> Iterator[_Shape]:
     contours, tree = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     for index in np.flatnonzero(tree[0, :, 3] < 0).tolist() if contours else ():
         x, y, width, height = cv2.boundingRect(contours[index])
@@ -139,10 +147,10 @@ def _rectangles(mask: Array) -> Iterator[tuple[Box, list[int]]]:
         shape = np.zeros((height, width), np.uint8)
         cv2.drawContours(shape, [contours[index]], 0, 1, cv2.FILLED, offset=(-x, -y))
         if found := _body(_sealed(shape)):
-            box = moved(found[0], x, y)
+            box = moved(found.box, x, y)
             # A halo around something else is hollow.
             if cv2.countNonZero(crop(mask, box)) > 0.35 * area(box):
-                yield box, [x + tip for tip in found[1]]
+                yield _Shape(box, [x + tip for tip in found.tips], found.is_ragged)
 
 
 def _sealed(shape: Array) -> Array:
@@ -155,7 +163,7 @@ def _sealed(shape: Array) -> Array:
     return cv2.drawContours(shape, outlines, -1, 1, cv2.FILLED)
 
 
-def _body(shape: Array) -> tuple[Box, list[int]] | None:
+def _body(shape: Array) -> _Shape | None:
     """The rectangle that is left when the tail and any fringe are trimmed off."""
     columns = shape.sum(axis=0, dtype=np.int32)
     left, right = longest_run(columns >= 0.55 * np.percentile(columns, 75))
@@ -164,10 +172,11 @@ def _body(shape: Array) -> tuple[Box, list[int]] | None:
     box = Box(left, top, right, bottom)
     if min(box.width, box.height) < _SMALLEST_SIDE or area(box) < 0.7 * columns.sum():
         return None
-    if cv2.countNonZero(crop(shape, box)) < 0.9 * area(box):
+    filled = cv2.countNonZero(crop(shape, box)) / area(box)
+    if filled < 0.9:
         return None
     to_left, to_right = _is_tail(columns[:left][::-1], box), _is_tail(columns[right:], box)
-    return box, [0] * to_left + [len(columns)] * to_right
+    return _Shape(box, [0] * to_left + [len(columns)] * to_right, filled < 0.975)
 
 
 def _is_tail(heights: Array, body: Box) -> bool:

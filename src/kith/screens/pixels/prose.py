@@ -58,7 +58,7 @@ def joined(lines: Sequence[ReadLine], measure: float, em: float) -> str:
         if breaks < 2 and indent < 0.9 and _wraps(above, below, left + measure, em):
             text += _joint(text, below.text)
         else:
-            text += "\n" * max(1, breaks) + " " * (round(indent / 0.27) if indent >= 0.9 else 0)
+            text += "\n" * max(1, breaks) + " " * (2 * round(indent / 0.54) if indent >= 0.9 else 0)
         text += below.text
     return tidied(text)
 
@@ -77,7 +77,8 @@ def _wraps(above: ReadLine, below: ReadLine, limit: float, em: float) -> bool:
         return False
     # Wide punctuation leaves most of its square empty, and the widest line may end in some too.
     slack = 1.1 if above.text[-1] in "，。？！；：、,?!" else 0.5
-    return above.box.right + (width_in_ems(piece[0]) + slack) * em > limit
+    stretch = max(em, below.box.width / width_in_ems(below.text))
+    return above.box.right + width_in_ems(piece[0]) * stretch + slack * em > limit
 
 
 def _joint(before: str, after: str) -> str:

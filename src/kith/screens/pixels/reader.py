@@ -3,12 +3,13 @@
 import re
 from dataclasses import dataclass, replace
 
+import numpy as np
 from PIL import Image
 
 from kith.screens.images import check_size
-from kith.screens.pixels import ocr, prose, wording
+from kith.screens.pixels import glyphs, ocr, prose, wording
 from kith.screens.pixels.arrangement import layout_of
-from kith.screens.pixels.bitmap import Bitmap, crop, grown
+from kith.screens.pixels.bitmap import Array, Bitmap, crop, grown
 from kith.screens.pixels.places import Layout, Place
 from kith.screens.pixels.prose import ReadLine
 from kith.screens.pixels.surroundings import read_surroundings
@@ -93,7 +94,7 @@ class _PlaceReader:
             if line.is_cut:
                 self._discard([ReadLine("", line.box)], "cut by the edge")
                 continue
-            text, confidence = ocr.recognise(line.picture)
+            text, confidence = _read_line(line.picture, self.em)
             if _DASHES.fullmatch(text) and lines and lines[-1].text.endswith("」"):
                 text = "- - - - -"
             if text and confidence >= _LEAST_CONFIDENCE:
@@ -103,19 +104,25 @@ class _PlaceReader:
         return lines
 
     def _sign_label(self, line: ReadLine, place: Place) -> str:
-        """A voice message or a call has a sign beside its words, so its ink is wider than they."""
+        """The label of a call, or of a voice message whose sign was not made out."""
         ems = line.box.width / self.em
-        if wording.is_call(line.text):
+        has_sign = place.contents is not None and place.contents.has_call_sign
+        if wording.is_call(line.text) or (has_sign and wording.is_missed_call(line.text)):
             return _CALL
-        if (words := wording.missed_call(line.text)) and ems > prose.width_in_ems(words) + 1.1:
-            is_typed = abs(ems - prose.width_in_ems(line.text)) < 0.45 and words != line.text
-            return "" if is_typed else _CALL
         if wording.is_voice_length(line.text) and 1.6 < ems < 4.5:
             return _LABELS["voice"]
         return ""
 
     def _discard(self, lines: list[ReadLine], reason: str) -> None:
         self.discards.extend(Discard(text=text, reason=reason, box=box) for text, box in lines)
+
+
+def _read_line(picture: Array, em: float) -> tuple[str, float]:
+    if dots := glyphs.dots(picture, em):
+        return dots, 1
+    words = ocr.recognise(picture)
+    text = re.sub("/?∥/?", "//", glyphs.with_spaces(words, picture, em))
+    return text, words.confidence
 
 
 def _measure(layout: Layout) -> float:
@@ -135,7 +142,11 @@ def _title(bitmap: Bitmap, layout: Layout) -> Title:
         return Title(state="blank", box=layout.title)
     box = grown(layout.title, 0.22 * layout.em)
     box = box._replace(left=max(0, box.left), top=max(0, box.top))
-    text, confidence = ocr.recognise(crop(bitmap.rgb, box))
+    picture = crop(bitmap.luma, box)
+    strength = np.abs(picture - np.median(picture))
+    # A smeared name is made no darker than it is, lest it be read as another.
+    drawn = 255 - strength * 255 / max(150, strength.max())
+    text, confidence = _read_line(drawn.astype(np.uint8), layout.title.height / 0.95)
     if confidence < _LEAST_TITLE_CONFIDENCE or not text or wording.is_typing(text):
         return Title(state="unreadable", box=box)
     name, members = wording.without_members(text.lstrip("<〈‹← ") or text)

@@ -117,12 +117,12 @@ def _sort(lines: list[ReadLine], layout: Layout, found: Surroundings) -> None:
         if is_centred and wording.is_time_label(line.text):
             found.time_labels[following] = line.text
             found.discard(line, "time label")
-        elif below and _is_name(line.box, below, em):
-            found.senders[following] = tidied(line.text)
-            found.discard(line, "sender's name")
         elif above and in_own_row and _is_quoted(line, above, quote, em):
             quote.append(line)
             found.discard(line, "quoted reply")
+        elif below and _is_name(line.box, below, layout):
+            found.senders[following] = tidied(line.text)
+            found.discard(line, "sender's name")
         elif is_centred or wording.is_notice(line.text):
             notices.append(line.text)
             found.discard(line, "notice")
@@ -145,12 +145,15 @@ def _indent(box: Box, place: Place) -> int:
     return box.left - place.box.left if place.side == "left" else place.box.right - box.right
 
 
-def _is_name(box: Box, below: Place, em: float) -> bool:
-    rise = below.box.top - (box.top + box.bottom) / 2
+def _is_name(box: Box, below: Place, layout: Layout) -> bool:
+    """A name is level with the top of the avatar, where there is one to go by."""
+    em, middle = layout.em, (box.top + box.bottom) / 2
+    # A sticker's clear border hides where it begins.
     loosely = below.form == "sticker"
     aligned = -(3 if loosely else 0.7) * em < _indent(box, below) < 0.8 * em
-    close = rise < (2.4 if loosely else 1.25) * em
-    return below.side == "left" and aligned and close and box.height < 1.6 * em
+    close = below.box.top - middle < (2.4 if loosely else 1.25) * em
+    above_avatar = any(0 < avatar.top - middle < 1.4 * em for avatar in layout.avatars)
+    return below.side == "left" and aligned and close and box.height < 1.6 * em and not above_avatar
 
 
 def _is_quoted(line: ReadLine, above: Place, so_far: list[ReadLine], em: float) -> bool:
@@ -158,7 +161,7 @@ def _is_quoted(line: ReadLine, above: Place, so_far: list[ReadLine], em: float) 
     if so_far:
         last = so_far[-1].box
         aligned = min(abs(box.left - last.left), abs(box.right - last.right)) < 0.6 * em
-        return aligned and box.top - last.bottom < 0.5 * em
+        return aligned and box.top - last.bottom < 0.4 * em
     # A thumbnail may stand between a quote and my margin, and wrapped lines end raggedly.
     aligned = -0.5 * em < _indent(box, above) < (1.5 if above.side == "left" else 5) * em
     named = ":" in line.text[:40] or "：" in line.text[:40]

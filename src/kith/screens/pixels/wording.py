@@ -20,7 +20,7 @@ _BEGINNING, _NOTICE = _compiled(_any("beginning")), _compiled(_any("notices"))
 _TYPING = _compiled(_any("typing"))
 # OCR makes a character or two of the sign that is drawn beside these.
 _CALL = _compiled(f".{{0,2}}{_any('calls')}.{{0,2}}")
-_MISSED_CALL = _compiled(f".{{0,2}}?({_any('missed_calls')}).{{0,2}}")
+_MISSED_CALL = _compiled(f".{{0,2}}{_any('missed_calls')}.{{0,2}}")
 _TRANSCRIPT_MARK = _compiled(f".?{_any('transcript_marks')}")
 _VOICE_LENGTH = re.compile(r"(?:\D{0,3}|\d\W{1,2})\d{1,2}(?:[\"″”“]|['′’]{2})[^\d]{0,3}\d?")
 _MEMBERS = re.compile(r"(.+?)\s*[(（]\s*(\d{1,3})\s*[)）]\W{0,2}\w?")
@@ -52,10 +52,8 @@ def is_call(text: str) -> bool:
     return _CALL.fullmatch(_packed(text)) is not None
 
 
-def missed_call(text: str) -> str:
-    """The wording of a call that was not answered, if the text is that and little else."""
-    found = _MISSED_CALL.fullmatch(_packed(text))
-    return found[1] if found else ""
+def is_missed_call(text: str) -> bool:
+    return _MISSED_CALL.fullmatch(_packed(text)) is not None
 
 
 def is_transcript_mark(text: str) -> bool:
