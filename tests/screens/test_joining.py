@@ -71,6 +71,19 @@ def test_one_stock_answer_does_not_join_screens_that_may_be_far_apart():
     assert capture.gaps == 1
 
 
+@pytest.mark.parametrize("rivals", [0, 1])
+def test_one_picture_joins_screens_that_share_much_height_unless_another_end_fits(rivals):
+    def ending_in_a_picture(first, last):
+        chat = Scroll([first, Said("图" * 70, kind="media"), last])
+        picture = chat.boxes[1]
+        return chat, [chat.shot(picture.top - 6), chat.shot(0, height=picture.bottom + 14)]
+
+    chat, shots = ending_in_a_picture("先看看效果", "就选这个吧")
+    shots += ending_in_a_picture("另一天的事", "别的话")[1][:rivals]
+    capture = join(shots)
+    assert (capture.gaps, texts(capture) == chat.texts) == (2 * rivals, not rivals)
+
+
 def test_a_live_source_needs_only_a_hint_in_the_direction_that_it_scrolled():
     chat = Scroll(["瓷砖到货了吗", "好的", "发票开好了"])
     upper = chat.shot(0, height=chat.boxes[1].bottom + 4)

@@ -29,6 +29,10 @@ class Shot:
     #: For messages to the user, such as the file's name.
     name: str = ""
     title_png: bytes = b""
+    #: The app itself gave the words, so they are whole even where a bubble is cut.
+    exact: bool = False
+    #: How far down the chat it lies from the shot before, in pixels, where that was measured.
+    moved: int | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

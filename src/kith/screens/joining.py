@@ -7,7 +7,8 @@ from typing import Literal
 
 from kith.screens import stretches, titles
 from kith.screens.capture import Capture, Discarded, Outcome, Shot, TitleCheck
-from kith.screens.overlaps import SURE, overlaps
+from kith.screens.evidence import SURE
+from kith.screens.overlaps import at_offset, overlaps
 from kith.screens.strips import Overlap, Strip, merged
 
 #: `live` screens come in the order in which the user scrolled past them, either way.
@@ -76,6 +77,8 @@ class Joiner:
     def continues(self, shot: Shot) -> bool:
         """Whether the screen surely overlaps what has been read."""
         strip = Strip.of(shot, self.screens)
+        if self._measured(strip, shot.moved):
+            return True
         return any(o.score >= SURE for old in self._strips for o in overlaps(old, strip))
 
     def add(self, shot: Shot) -> bool:
@@ -89,7 +92,7 @@ class Joiner:
         self._looks_like_a_group |= any(bubble.sender for bubble in screen.bubbles)
         for discard in screen.discards:
             self._discards.setdefault((discard.text, discard.reason), Discarded(number, discard))
-        return bool(screen.bubbles) and self._place(Strip.of(shot, number))
+        return bool(screen.bubbles) and self._place(Strip.of(shot, number), shot.moved)
 
     def fail(self, cause: str) -> None:
         """Something could not be read. What was read is kept, and the capture has failed."""
@@ -135,7 +138,7 @@ class Joiner:
         if failure := failure or (self._miss if kept != 1 else ""):
             return "failed", failure
         if not self.screens:
-            return "failed", "no screen was read"
+            return "failed", cause if ending == "limit" else "no screen was read"
         if not kept:
             return ("failed", "no bubble could be read") if self._strips else ("empty", "")
         return ("complete", "") if self._at_beginning or ending == "complete" else (ending, cause)
@@ -154,10 +157,12 @@ class Joiner:
         elif verdict in _UNCONFIRMED and _can_be_read(self._names):
             self._unconfirmed[number] = check, f"the title of {where} {_UNCONFIRMED[verdict]}"
 
-    def _place(self, strip: Strip) -> bool:
+    def _place(self, strip: Strip, moved: int | None) -> bool:
         if self._order != "any" and self._strips:
             last = self._strips[-1]
-            found = [o for o in overlaps(last, strip) if self._is_plausible(o, strip)]
+            found = self._measured(strip, moved) or [
+                overlap for overlap in overlaps(last, strip) if self._is_plausible(overlap, strip)
+            ]
             if found:
                 self._strips[-1] = both = merged(last, strip, found[0])
                 self._travel += found[0].offset - self._position
@@ -167,6 +172,14 @@ class Joiner:
         self._strips.append(strip)
         self._position = 0
         return True
+
+    def _measured(self, strip: Strip, moved: int | None) -> list[Overlap]:
+        """The overlap that the pixels showed, unless the words go against it."""
+        follows = self._strips and self._strips[-1].screens[-1] == strip.screens[0] - 1
+        if moved is None or not follows or not strip.items:
+            return []
+        overlap = at_offset(self._strips[-1], strip, self._position + moved)
+        return [overlap] if overlap.score >= 0 else []
 
     def _is_plausible(self, overlap: Overlap, strip: Strip) -> bool:
         """A hint is enough between one screen and the next, if it moves the right way."""

@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass, fields
 
-from kith.errors import InputError, InvalidArgumentError
+from kith.errors import CaptureError, InputError, InvalidArgumentError
 
 #: Frames that wait, compressed, for the reader to catch up with the user's scrolling.
 BACKLOG_BYTES = 256 * 2**20
+
+
+class LimitReached(CaptureError):
+    """A reader may read no more. A live source then ends its capture at that limit."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -14,7 +18,7 @@ class Limits:
     screens: int = 300
     #: Of watching or scrolling. Screens that were taken by then are still read.
     seconds: float = 1800
-    #: A watched window in which nothing moves for this long has been left.
+    #: A watched window that shows nothing new for this long has been left.
     idle_seconds: float = 60
     #: To a vision model.
     calls: int = 50

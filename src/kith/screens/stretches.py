@@ -3,21 +3,52 @@
 import heapq
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from itertools import combinations, count
+from itertools import combinations, count, permutations
 
 from kith.screens import labels
 from kith.screens.capture import Captured, Stretch
-from kith.screens.overlaps import SURE, overlaps, share_a_telling_message
+from kith.screens.evidence import SURE
+from kith.screens.overlaps import overlaps, share_a_telling_message
 from kith.screens.strips import Item, Overlap, Strip, merged
 from kith.sources.reading import Parts, Reading, Time
 from kith.sources.wechat_text import MY_NAME, UNNAMED_CONTACT
+
+# Among more strips than this, some two ends would agree by chance.
+_MOST_FOR_HINTS = 12
 
 
 def joined(strips: Sequence[Strip]) -> list[Strip]:
     """The surest overlaps go first, so that a repeated message finds its rival's place taken."""
     # Comparing every two screens closely is slow, so the plain cases are settled first.
     strips = _joined(strips, share_a_telling_message, 3 * SURE)
-    return _joined(strips, lambda a, b: True, SURE)
+    left = _joined(strips, lambda a, b: True, SURE)
+    while hint := _unrivalled_hint(left):
+        left = [*(strip for strip in left if strip not in hint[:2]), merged(*hint)]
+    return sorted(left, key=lambda strip: strip.screens[0])
+
+
+def _unrivalled_hint(strips: Sequence[Strip]) -> tuple[Strip, Strip, Overlap] | None:
+    """One 好的 or picture will do, if the space around it agrees and no other end fits there."""
+    hints = [
+        (upper, lower, overlap)
+        for upper, lower in permutations(strips if len(strips) <= _MOST_FOR_HINTS else (), 2)
+        for overlap in overlaps(upper, lower)
+        if lower.top + overlap.offset > upper.top and _may_follow(upper, lower)
+    ]
+    for upper, lower, overlap in hints:
+        if overlap.is_broad and sum(a is upper or b is lower for a, b, _ in hints) == 1:
+            return upper, lower, overlap
+    return None
+
+
+def _may_follow(upper: Strip, lower: Strip) -> bool:
+    above, below = _ranks(upper, None), _ranks(lower, None)
+    return not (above and below) or above[-1] <= below[0]
+
+
+def _ranks(strip: Strip, taken: datetime | None) -> list[int]:
+    found = (labels.rank(item.label, taken) for item in strip.items if item.label)
+    return [rank for rank in found if rank is not None]
 
 
 def _joined(
@@ -42,15 +73,14 @@ def _joined(
             for other in left:
                 consider(both, other)
             left[both] = None
-    return sorted(left, key=lambda strip: strip.screens[0])
+    return list(left)
 
 
 def by_labels(strips: Sequence[Strip], taken: datetime | None) -> list[Strip]:
     """Those with a time label change places among themselves. The others stay where they are."""
     ranks = {}
     for strip in strips:
-        found = [labels.rank(item.label, taken) for item in strip.items if item.label]
-        if known := [rank for rank in found if rank is not None]:
+        if known := _ranks(strip, taken):
             ranks[strip] = known[len(known) // 2]
     dated = iter(sorted(ranks, key=ranks.__getitem__))
     return [next(dated) if strip in ranks else strip for strip in strips]
@@ -79,6 +109,6 @@ def _captured(item: Item, time: Time | None, contact: str, is_group: bool) -> Ca
         is_me=bubble.is_me,
         parts=None if parts == Parts() else parts,
         from_screen=True,
-        partial=bubble.partial,
+        partial=bubble.partial and not item.exact,
     )
     return Captured(reading=reading, doubt=doubt, screen=item.screen, box=bubble.box)

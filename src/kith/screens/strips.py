@@ -26,6 +26,7 @@ class Item:
     width: int
     screen: int
     label: Label | None
+    exact: bool
     #: Its height was worked out from its text.
     estimated: bool = False
 
@@ -58,6 +59,7 @@ class Strip:
                 bubble.box.right - bubble.box.left,
                 number,
                 Label(bubble.time_label, shot.taken) if bubble.time_label else None,
+                shot.exact,
             )
             for bubble in shot.screen.bubbles
         ]
@@ -86,6 +88,8 @@ class Overlap:
     offset: int
     #: The evidence for it, less the evidence against.
     score: float
+    #: The two share much more than the height of one message.
+    is_broad: bool = False
 
 
 def merged(a: Strip, b: Strip, overlap: Overlap) -> Strip:
@@ -139,7 +143,8 @@ def _merit(item: Item) -> tuple[object, ...]:
     bubble = item.bubble
     shown = item.height if bubble.partial else 0
     worded = bubble.kind == "text"
-    return not bubble.partial, shown, not item.estimated, worded, not bubble.doubt, len(item.key)
+    wholeness = not bubble.partial, item.exact, shown, not item.estimated
+    return *wholeness, worded, not bubble.doubt, len(item.key)
 
 
 def _label_merit(label: Label | None) -> tuple[bool, bool, int]:
@@ -157,7 +162,7 @@ def _extended(best: Item, other: Item) -> Item:
     else:
         return best
     text: str | None = best.bubble.text
-    if upper is not lower and "text" in (best.bubble.kind, other.bubble.kind):
+    if upper is not lower and not best.exact and "text" in (best.bubble.kind, other.bubble.kind):
         text = pieces.pieced(upper.bubble.text, lower.bubble.text)
     if text is None:
         return _without_a_seam(best, upper, lower)

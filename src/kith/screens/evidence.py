@@ -1,0 +1,83 @@
+"""How much it shows that two screens have these bubbles in the same place."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from kith.screens import labels, pieces
+from kith.screens.strips import Item, Strip, edge_offsets
+from kith.text import slips, wordlists
+
+#: Evidence is counted in characters. One 好的 or one picture is a hint; two make it sure.
+HINT = 2
+SURE = 4
+_MOST_FOR_A_MESSAGE = 12
+_SAME_LABEL = 3
+_MISREAD = -1
+_OTHER_WORDS = -5
+CONFLICT = -12
+
+_STOCK = re.compile("|".join(wordlists.beside(__file__)["stock"]))
+
+
+def of_pairs(matched: Sequence[tuple[Item, Item]], *strips: Strip) -> float:
+    score = 0.0
+    for a, b in matched:
+        words = of_words(a, b)
+        # What a chat is seen to repeat says little about where in it a screen lies.
+        repeated = any(len(s.places.get(key, ())) > 1 for s in strips for key in (a.key, b.key))
+        score += min(words, HINT) if repeated else words
+        if a.label and b.label:
+            clocks = {labels.clock_of(a.label.text), labels.clock_of(b.label.text)}
+            if None not in clocks:
+                score += _SAME_LABEL if len(clocks) == 1 else CONFLICT
+        names = a.bubble.sender, b.bubble.sender
+        if all(names) and {*names[0]}.isdisjoint(names[1]):
+            score += _OTHER_WORDS
+    return score
+
+
+def of_words(a: Item, b: Item) -> float:
+    ours, theirs = a.bubble, b.bubble
+    cut = ours.partial or theirs.partial
+    if "media" in (ours.kind, theirs.kind):
+        if a.key == b.key:
+            return HINT if abs(a.width - b.width) <= max(a.width, b.width) / 10 else 0
+        same_thing = cut or ours.transcribed or theirs.transcribed or ours.kind == theirs.kind
+        return 0 if same_thing else _OTHER_WORDS
+    if a.key and (a.key == b.key or slips.alike(ours.text, theirs.text)):
+        return worth(a.key)
+    if cut:
+        return _of_cut_words(a, b)
+    # Something may cover part of a bubble without the reader seeing that it is cut.
+    low, high = sorted((a, b), key=lambda item: item.height)
+    if low.height < 0.9 * high.height and slips.is_part(low.bubble.text, high.bubble.text):
+        return worth(low.key)
+    if re.sub(r"\D", "", a.key) != re.sub(r"\D", "", b.key):
+        return CONFLICT
+    likeness = SequenceMatcher(None, a.key, b.key, autojunk=False).ratio()
+    if likeness >= 0.8 and slips.weight(a.key) >= _MOST_FOR_A_MESSAGE:
+        return HINT
+    return _MISREAD if likeness >= 0.5 else _OTHER_WORDS
+
+
+def _of_cut_words(a: Item, b: Item) -> float:
+    for part, whole in ((a, b), (b, a)):
+        if part.bubble.partial and slips.is_part(part.bubble.text, whole.bubble.text):
+            return worth(part.key)
+    seams = [
+        pieces.seam(upper.bubble.text, lower.bubble.text)
+        for upper, lower in ((a, b), (b, a))
+        if lower.bubble.cut_above or upper.bubble.cut_below
+    ]
+    if shared := max((seam.shared for seam in seams if seam), default=0):
+        return min(max(shared, SURE), 3 * _MOST_FOR_A_MESSAGE)
+    # Half a line reads as anything, but whole lines at the same end should have agreed.
+    much = min(slips.weight(a.key), slips.weight(b.key)) > 2 * _MOST_FOR_A_MESSAGE
+    return _OTHER_WORDS if much and edge_offsets(a, b) else 0
+
+
+def worth(key: str) -> float:
+    if not _STOCK.sub("", key):
+        return HINT
+    return max(HINT, min(slips.weight(key) + 1, _MOST_FOR_A_MESSAGE))
