@@ -123,6 +123,21 @@ def test_a_bubble_taller_than_the_screen_is_pieced_together(seed, order):
     assert not any(message.reading.partial for message in capture.messages)
 
 
+def test_a_cut_bubble_is_not_found_in_the_middle_of_another_message():
+    middle = "周末一起去看看厨房的瓷砖好吗"
+    other = Scroll([sentence(random.Random(1), 7) + middle + "再说吧", "可以考虑"])
+    chat = Scroll(["先问一下", middle + sentence(random.Random(2), 9)])
+    assert join([chat.shot(0, height=chat.boxes[1].top + 35), other.shot(GAP - 2)]).gaps == 1
+
+
+def test_a_voice_message_cut_off_from_its_transcript_is_replaced_by_it():
+    voice = Scroll(["先问一下价格", Said("[语音]", kind="media")])
+    words = Scroll(["先问一下价格", "三万左右吧具体的还要看你选什么材料", "知道了"])
+    upper = voice.shot(0, height=voice.boxes[1].bottom + 5)
+    lower = altered(words.shot(10), lambda b: replace(b, transcribed="三万" in b.text))
+    assert texts(join([upper, lower])) == words.texts
+
+
 def test_a_misread_half_line_at_the_edge_is_left_out_of_a_pieced_bubble():
     def garble(bubble):
         text = "乚亠丷" * bubble.cut_above + bubble.text + "宀冖亠" * bubble.cut_below

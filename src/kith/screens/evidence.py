@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from kith.screens import labels, pieces
+from kith.screens.screen import Bubble
 from kith.screens.strips import Item, Strip, edge_offsets
 from kith.text import slips, wordlists
 
@@ -16,7 +17,10 @@ _SAME_LABEL = 3
 _MISREAD = -1
 _OTHER_WORDS = -5
 CONFLICT = -12
+# Characters by which slips may shift a text.
+_LEEWAY = 6
 
+_VOICE = "[语音]"
 _STOCK = re.compile("|".join(wordlists.beside(__file__)["stock"]))
 
 
@@ -37,22 +41,29 @@ def of_pairs(matched: Sequence[tuple[Item, Item]], *strips: Strip) -> float:
     return score
 
 
+def is_voice_and_its_words(a: Item, b: Item) -> bool:
+    """The edge often falls between a voice message and its transcript."""
+    return any(x.bubble.transcribed and y.bubble.text == _VOICE for x, y in ((a, b), (b, a)))
+
+
 def of_words(a: Item, b: Item) -> float:
     ours, theirs = a.bubble, b.bubble
     cut = ours.partial or theirs.partial
     if "media" in (ours.kind, theirs.kind):
         if a.key == b.key:
             return HINT if abs(a.width - b.width) <= max(a.width, b.width) / 10 else 0
-        same_thing = cut or ours.transcribed or theirs.transcribed or ours.kind == theirs.kind
-        return 0 if same_thing else _OTHER_WORDS
+        if is_voice_and_its_words(a, b):
+            return HINT
+        return 0 if cut or ours.kind == theirs.kind else _OTHER_WORDS
     if a.key and (a.key == b.key or slips.alike(ours.text, theirs.text)):
         return worth(a.key)
     if cut:
         return _of_cut_words(a, b)
     # Something may cover part of a bubble without the reader seeing that it is cut.
     low, high = sorted((a, b), key=lambda item: item.height)
-    if low.height < 0.9 * high.height and slips.is_part(low.bubble.text, high.bubble.text):
-        return worth(low.key)
+    is_an_end = high.key.startswith(low.key) or high.key.endswith(low.key)
+    if is_an_end and low.height < 0.9 * high.height and low.width > 0.9 * high.width:
+        return HINT
     if re.sub(r"\D", "", a.key) != re.sub(r"\D", "", b.key):
         return CONFLICT
     likeness = SequenceMatcher(None, a.key, b.key, autojunk=False).ratio()
@@ -63,18 +74,36 @@ def of_words(a: Item, b: Item) -> float:
 
 def _of_cut_words(a: Item, b: Item) -> float:
     for part, whole in ((a, b), (b, a)):
-        if part.bubble.partial and slips.is_part(part.bubble.text, whole.bubble.text):
+        if part.bubble.partial and slips.is_part(part.bubble.text, _at_its_end(part, whole)):
             return worth(part.key)
-    seams = [
-        pieces.seam(upper.bubble.text, lower.bubble.text)
-        for upper, lower in ((a, b), (b, a))
-        if lower.bubble.cut_above or upper.bubble.cut_below
-    ]
-    if shared := max((seam.shared for seam in seams if seam), default=0):
+    if shared := max(_shared(a.bubble, b.bubble), _shared(b.bubble, a.bubble)):
         return min(max(shared, SURE), 3 * _MOST_FOR_A_MESSAGE)
     # Half a line reads as anything, but whole lines at the same end should have agreed.
     much = min(slips.weight(a.key), slips.weight(b.key)) > 2 * _MOST_FOR_A_MESSAGE
     return _OTHER_WORDS if much and edge_offsets(a, b) else 0
+
+
+def _at_its_end(part: Item, whole: Item) -> str:
+    """A bubble cut only below shows how the message begins, and one cut only above how it ends."""
+    reach = len(part.key) + _LEEWAY
+    if not part.bubble.cut_above:
+        return whole.key[:reach]
+    return whole.key if part.bubble.cut_below else whole.key[-reach:]
+
+
+def _shared(upper: Bubble, lower: Bubble) -> float:
+    seam = pieces.seam(upper.text, lower.text)
+    if seam is None:
+        return 0
+    above = seam.upper - seam.lower
+    below = (len(lower.text) - seam.lower) - (len(upper.text) - seam.upper)
+    # Neither may go on past an end that the other shows.
+    is_too_long = (
+        (abs(above) > _LEEWAY and not lower.cut_above)
+        or (below > _LEEWAY and not upper.cut_below)
+        or (-below > _LEEWAY and not lower.cut_below)
+    )
+    return 0 if is_too_long else seam.shared
 
 
 def worth(key: str) -> float:

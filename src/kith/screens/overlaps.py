@@ -58,7 +58,8 @@ def _anchors(a: Strip, b: Strip) -> dict[tuple[int, int], float]:
         ours, theirs = a.items[at_a], b.items[at_b]
         if ours.bubble.is_me != theirs.bubble.is_me:
             continue
-        if _share_a_run(ours.key, theirs.key) and evidence.of_words(ours, theirs) > 0:
+        may_be = _share_a_run(ours.key, theirs.key) or evidence.is_voice_and_its_words(ours, theirs)
+        if may_be and evidence.of_words(ours, theirs) > 0:
             votes[at_a, at_b] = 1
     return votes
 
@@ -160,7 +161,7 @@ def _fits(a: Item, b: Item, offset: int, tolerance: int) -> bool:
     if a.bubble.is_me != b.bubble.is_me and abs(a.left - b.left) > tolerance:
         return False
     misses = [abs(edge - offset) > tolerance for edge in edge_offsets(a, b)]
-    if a.estimated or b.estimated:
+    if a.estimated or b.estimated or a.bubble.transcribed or b.bubble.transcribed:
         return not misses or not all(misses)
     if a.bubble.partial or b.bubble.partial:
         return not any(misses)

@@ -32,7 +32,7 @@ def _unrivalled_hint(strips: Sequence[Strip]) -> tuple[Strip, Strip, Overlap] | 
     hints = [
         (upper, lower, overlap)
         for upper, lower in permutations(strips if len(strips) <= _MOST_FOR_HINTS else (), 2)
-        for overlap in overlaps(upper, lower)
+        for overlap in {tuple(o.pairs): o for o in reversed(overlaps(upper, lower))}.values()
         if lower.top + overlap.offset > upper.top and _may_follow(upper, lower)
     ]
     for upper, lower, overlap in hints:

@@ -144,7 +144,7 @@ def _merit(item: Item) -> tuple[object, ...]:
     shown = item.height if bubble.partial else 0
     worded = bubble.kind == "text"
     wholeness = not bubble.partial, item.exact, shown, not item.estimated
-    return *wholeness, worded, not bubble.doubt, len(item.key)
+    return bubble.transcribed, *wholeness, worded, not bubble.doubt, len(item.key)
 
 
 def _label_merit(label: Label | None) -> tuple[bool, bool, int]:
