@@ -35,6 +35,7 @@ class Bubble:
     #: In a group, the name above the bubble. Empty where none is shown.
     sender: str = ""
     cut_above: bool = False
+    #: Also set where a floating ball hides some of the words, so that a whole reading replaces it.
     cut_below: bool = False
     #: The words are WeChat's transcription of a voice message.
     transcribed: bool = False

@@ -116,6 +116,9 @@ def picture(look, seed, words):
             canvas.text(22, y, words, 9, "#222222")
     else:
         canvas.text(width / 2, height / 2, words, 20, rng.choice(["#ffffff", "#111111"]), "mm")
+    corners = Canvas(look, width, height)
+    corners.rectangle((0, 0, width, height), "#000000", 4)
+    canvas.image.putalpha(corners.image.getchannel("A"))
     return canvas.image
 
 

@@ -42,6 +42,9 @@ def weight(patch: Patch) -> float:
     # A picture's contents are one tall band, where text has the proportions of lines.
     if min(left, right) < 0.4 * size and not patch.tail:
         return 0
+    # A bar with a word at one end and an icon at the other.
+    if box.width > 12 * size and np.count_nonzero(patch.ink) < 0.02 * patch.ink.size:
+        return 0
     if patch.has_solid:
         return 0.2
     snug = left <= 2.2 * size and right <= 3.5 * size

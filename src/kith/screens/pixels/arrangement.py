@@ -46,7 +46,7 @@ def layout(image: Image.Image) -> Layout:
 
 
 def layout_of(bitmap: Bitmap) -> Layout:
-    patches = _outermost(find_patches(bitmap))
+    patches = _without_panels_and_halos(find_patches(bitmap))
     anchors = _anchors_of_one_pane(bitmap, patches)
     found = (anchors and _around(bitmap, patches, anchors)) or _without_words(bitmap, patches)
     if not found:
@@ -54,17 +54,28 @@ def layout_of(bitmap: Bitmap) -> Layout:
     return found
 
 
-def _outermost(patches: list[Patch]) -> list[Patch]:
-    """Less the halos that compression leaves around the words in a bubble."""
-    bubbles = [patch for patch in patches if weight(patch) >= 1]
+def _without_panels_and_halos(patches: list[Patch]) -> list[Patch]:
+    """A panel holds bubbles. A halo is what compression leaves around the words in one."""
+    likely = [patch for patch in patches if weight(patch) >= 1]
+
+    def holds(outer: Patch, inner: Patch) -> bool:
+        return area(outer.box) > area(inner.box) and share_inside(inner.box, outer.box) > 0.9
+
+    def is_panel(outer: Patch) -> bool:
+        return any(
+            holds(outer, own)
+            and not own.fill.is_near(outer.fill, 7, 16)
+            and (own.box.height > 1.4 * outer.text_height or weight(outer) == 0)
+            for own in likely
+        )
+
+    rest = [patch for patch in patches if patch.tail or not is_panel(patch)]
+    bubbles = [patch for patch in rest if patch in likely]
     return [
         patch
-        for patch in patches
+        for patch in rest
         if not any(
-            area(outer.box) > area(patch.box)
-            and share_inside(patch.box, outer.box) > 0.9
-            and patch.fill.is_near(outer.fill, 12, 16)
-            for outer in bubbles
+            holds(outer, patch) and patch.fill.is_near(outer.fill, 12, 16) for outer in bubbles
         )
     ]
 
@@ -112,7 +123,8 @@ def _around(bitmap: Bitmap, patches: Sequence[Patch], anchors: list[Patch]) -> L
     boxes = [patch.box for patch in sure if weight(patch) >= min(surest, max(2, surest / 2))]
     ground = ground_around(bitmap, boxes, strip, em)
     pane = ends_around(bitmap, boxes, strip, ground, em)
-    if ground and not shows_through(bitmap, pane, ground, em):
+    written_on = [patch.box for patch in patches if 0.6 * em < patch.text_height < 1.3 * em]
+    if ground and not shows_through(bitmap, pane, ground, written_on, em):
         ground, pane = None, ends_around(bitmap, boxes, strip, None, em)
     columns = columns_of(
         [patch for patch in anchors if share_inside(patch.box, pane) > 0.9], pane, em

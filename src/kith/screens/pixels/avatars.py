@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from kith.screens.pixels.anchors import WIDEST_INSET
 from kith.screens.pixels.bitmap import Array, blobs, crop, morphed, near
 from kith.screens.pixels.patches import Side
 from kith.screens.pixels.places import Stage
@@ -38,9 +39,10 @@ def _strip(stage: Stage, side: Side) -> Box:
         mirrored = [other for other in insets.values() if other and other > 3 * em]
         inset = round(mirrored[0] if mirrored else (3.9 if pane.width < 30 * em else 5.3) * em)
     inset = min(pane.width // 2, round(inset - 0.3 * em))
+    outer = max(0, round(inset - WIDEST_INSET * em))
     if side == "left":
-        return pane._replace(right=pane.left + inset)
-    return pane._replace(left=pane.right - inset)
+        return pane._replace(left=pane.left + outer, right=pane.left + inset)
+    return pane._replace(left=pane.right - inset, right=pane.right - outer)
 
 
 def _on_plain_ground(stage: Stage, strip: Box, side: Side) -> list[Box]:
@@ -56,7 +58,11 @@ def _on_plain_ground(stage: Stage, strip: Box, side: Side) -> list[Box]:
         is_whole = not any(stage.cuts(box))
         wide_enough = box.width > 1.4 * em or stage.margin(box, side) == 0
         # A floating ball may touch an avatar and make it look taller.
-        if wide_enough and (1.4 if is_whole else 0.3) * em < box.height < 7 * em:
+        if (
+            wide_enough
+            and box.width < 4.5 * em
+            and (1.4 if is_whole else 0.3) * em < box.height < 7 * em
+        ):
             found.append(box)
     return found
 

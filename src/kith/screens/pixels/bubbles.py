@@ -58,7 +58,7 @@ def _side(stage: Stage, patch: Patch, avatars: Sequence[Box]) -> Side | None:
     box, em = patch.box, stage.em
     if share_inside(box, stage.pane) < 0.9 or any(share_inside(box, a) > 0.6 for a in avatars):
         return None
-    if box.width > 0.95 * stage.pane.width:
+    if box.width > 0.95 * stage.pane.width and not (patch.tail or patch.fill.is_green):
         return None
     if box.height < 1.55 * em and not any(stage.cuts(box)):
         return None
@@ -71,7 +71,9 @@ def _side(stage: Stage, patch: Patch, avatars: Sequence[Box]) -> Side | None:
         offset = stage.columns.offset(box, side)
         if offset is not None and abs(offset) <= 0.45 * em:
             return side
-        if offset is None and (side in beside or 3 * em < stage.margin(box, side) < 5.8 * em):
+        # A crop may have taken the avatars and the tails.
+        margin = stage.margin(box, side)
+        if offset is None and (side in beside or 3 * em < margin < 5.8 * em or margin <= 1):
             return side
     return patch.tail if patch.tail in beside or patch.fill.is_green else None
 
@@ -85,15 +87,17 @@ def _has_their_fill(stage: Stage, patch: Patch) -> bool:
     # A bubble is lighter than the ground, unless that is all but white. A quote is duller.
     if ground.luma < 100:
         return 14 < fill.luma - ground.luma < 60
-    return fill.luma > (215 if ground.luma > 247 else ground.luma + 3)
+    return fill.luma > (215 if ground.luma > 247 else min(249, ground.luma + 12))
 
 
 def _place(stage: Stage, patch: Patch, side: Side, expects_tail: bool) -> Place | None:
     box, em, mine = patch.box, stage.em, stage.columns.mine
     above, below = stage.cuts(box)
     # Text this close to the rim means that something, such as a banner, lies over the rest.
-    above = above or patch.written.top < 0.12 * em
-    below = below or box.height - patch.written.bottom < 0.12 * em
+    above |= patch.written.top < 0.12 * em and box.top - stage.pane.top < 4.5 * em
+    below |= (
+        box.height - patch.written.bottom < 0.12 * em and stage.pane.bottom - box.bottom < 4.5 * em
+    )
     is_green = patch.fill.is_green and (not mine or patch.fill.is_near(mine, 8, 10))
     if not (is_green or patch.fill.is_orange or _has_their_fill(stage, patch)):
         return None
@@ -119,7 +123,7 @@ def _place(stage: Stage, patch: Patch, side: Side, expects_tail: bool) -> Place 
         side=side,
         form=form,
         cut_above=above,
-        cut_below=below,
+        cut_below=below or (form == "words" and contents.is_covered),
         doubt=doubt,
         contents=contents,
     )
@@ -168,7 +172,9 @@ def _is_set_like_a_message(
     if box.height < 3.1 * em and not (above or below):
         return True
     inset = (written.left if written.width > 2 * em else written.left - 0.4 * em) / em
-    padded = (above or written.top < 1.5 * em) and (below or box.height - written.bottom < 1.7 * em)
+    padded = (above or 0.2 * em < written.top < 1.5 * em) and (
+        below or 0.2 * em < box.height - written.bottom < 1.7 * em
+    )
     if inset > 1.35 or not padded:
         return False
     return above or below or (weight(patch) >= 1 if expects_tail else True)

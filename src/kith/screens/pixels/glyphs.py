@@ -16,9 +16,11 @@ _BEARINGS = {"1": 0.17, "/": -0.03}
 
 
 def dots(picture: Array, em: float) -> str:
-    """The text of a line of nothing but full stops, which would be read as 0 or o."""
+    """The text of a line of nothing but full stops or 一, which would be read as 0 or a dash."""
     ink = picture < _INK
     marks = blobs(ink)
+    if len(marks) == 1 and 0.7 * em < marks[0].width < 1.1 * em and marks[0].height < 0.22 * em:
+        return "一"
     if extent(ink).height > 0.45 * em or any(mark.width > 1.5 * mark.height + 1 for mark in marks):
         return ""
     if any(mark.height > 1.3 * mark.width + 1 for mark in marks) or not marks:

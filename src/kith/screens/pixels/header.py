@@ -9,7 +9,9 @@ from kith.screens.pixels.bitmap import (
     Array,
     Bitmap,
     Colour,
+    area,
     blobs,
+    common,
     crop,
     grown,
     morphed,
@@ -56,9 +58,7 @@ def header_above(bitmap: Bitmap, pane: Box, em: float) -> Header | None:
     if title is None:
         empty = zone._replace(top=max(zone.top, round(pane.top - 2.8 * em)))
         return Header(pane.top, empty, False, has_menu)
-    inside = crop(strength, grown(relative(title, zone), -max(1, 0.15 * em)))
-    is_solid = inside.size > 0 and (np.abs(inside - np.median(inside)) < 8).mean() > 0.95
-    return Header(pane.top, title, not is_solid, has_menu)
+    return Header(pane.top, title, _is_writing(bitmap, title, em), has_menu)
 
 
 def header_within(
@@ -80,7 +80,9 @@ def header_within(
         title = _title_among([mark for mark in marks if mark.top < middle < mark.bottom], pane, em)
     else:
         bold = [mark for mark in marks if ground and _stands_alone(strength, mark, zone, em)]
-        title = _title_among([mark for mark in bold if off_centre(mark, pane) < em], pane, em)
+        at_corner = Box(pane.left, pane.top, round(pane.left + 2.6 * em), round(pane.top + 3 * em))
+        placed = [m for m in bold if off_centre(m, pane) < em or area(common(m, at_corner))]
+        title = _title_among(placed, pane, em)
         if title is None:
             return None
         middle = (title.top + title.bottom) // 2
@@ -92,7 +94,15 @@ def header_within(
         if drawn is not None and (rows := runs(drawn.sum(axis=1) > em)):
             bottom = below.top + rows[0][0]
     empty = Box(pane.left, max(0, round(middle - em)), pane.right, bottom)
-    return Header(bottom, title or empty, title is not None, bool(menus))
+    return Header(
+        bottom, title or empty, title is not None and _is_writing(bitmap, title, em), bool(menus)
+    )
+
+
+def _is_writing(bitmap: Bitmap, mark: Box, em: float) -> bool:
+    """As against a solid block that was drawn over the name."""
+    inside = crop(bitmap.luma, grown(mark, -max(1, 0.15 * em)))
+    return not inside.size or bool((np.abs(inside - np.median(inside)) < 8).mean() < 0.95)
 
 
 def _marks(ink: Array, zone: Box, em: float) -> list[Box]:
@@ -113,10 +123,16 @@ def _is_dotted(strength: Array, mark: Box, zone: Box) -> bool:
 def _stands_alone(strength: Array, mark: Box, zone: Box, em: float) -> bool:
     """Whether it is larger and darker than a time label, with nothing under or around it."""
     own = relative(mark, zone)
-    if mark.height < 0.82 * em or own.top < 0.4 * em or crop(strength, own).max() < 170:
+    if (
+        not 0.7 * em < mark.height < 1.5 * em
+        or own.top < 0.4 * em
+        or crop(strength, own).max() < 170
+    ):
         return False
     around = crop(strength, grown(own, 0.6 * em)).copy()
-    return bool((around > 40).sum() == (crop(strength, own) > 40).sum() and np.median(around) < 4)
+    return bool(
+        (around > 40).sum() <= 1.03 * (crop(strength, own) > 40).sum() and np.median(around) < 4
+    )
 
 
 def _title_among(marks: list[Box], pane: Box, em: float) -> Box | None:

@@ -9,7 +9,9 @@ import numpy as np
 from kith.screens.pixels.bitmap import (
     Array,
     Bitmap,
+    area,
     blobs,
+    common,
     crop,
     extent,
     grown,
@@ -40,6 +42,8 @@ class Contents:
     emoji: tuple[Box, ...]
     #: Thumbnails and file icons.
     blocks: tuple[Box, ...]
+    #: A floating ball lies over some of the writing.
+    is_covered: bool
     has_voice_sign: bool
     has_call_sign: bool
 
@@ -47,13 +51,15 @@ class Contents:
 def contents_of(bitmap: Bitmap, patch: Patch, em: float, cut: tuple[bool, bool]) -> Contents:
     """`cut` says whether the pane's edge cuts the patch above, and below."""
     ink = patch.ink.copy()
-    emoji, blocks = [], []
+    emoji: list[Box] = []
+    blocks: list[Box] = []
+    balls: list[Box] = []
     for box, is_round in _solids(bitmap, patch, em):
         crop(ink, grown(relative(box, patch.box), 0.12 * em))[:] = 0
         if min(box.width, box.height) < 1.7 * em and (box.width < 1.7 * em or is_round):
             emoji.append(box)
-        elif not is_round:
-            blocks.append(box)
+        else:
+            (balls if is_round else blocks).append(box)
     bands = _bands(ink, em)
     lines = tuple(
         _line(bitmap, patch, ink, band, middle, em, cut)
@@ -61,7 +67,8 @@ def contents_of(bitmap: Bitmap, patch: Patch, em: float, cut: tuple[bool, bool])
     )
     voice = len(bands) == 1 and _has_voice_sign(ink[slice(*bands[0])], em)
     call = len(bands) == 1 and _has_call_sign(ink[slice(*bands[0])], em)
-    return Contents(lines, tuple(emoji), tuple(blocks), voice, call)
+    covered = any(area(common(grown(ball, 0.4 * em), line.box)) for ball in balls for line in lines)
+    return Contents(lines, tuple(emoji), tuple(blocks), covered, voice, call)
 
 
 def _solids(bitmap: Bitmap, patch: Patch, em: float) -> list[tuple[Box, bool]]:

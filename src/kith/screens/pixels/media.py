@@ -8,7 +8,6 @@ import numpy as np
 from kith.screens.pixels.avatars import sharp_edges
 from kith.screens.pixels.bitmap import (
     Array,
-    area,
     blobs,
     common,
     crop,
@@ -57,7 +56,7 @@ def stray_lines(stage: Stage, places: Sequence[Place], avatars: Sequence[Box]) -
         return 0
     em = stage.em
     drawn = _drawn(stage, [*(place.box for place in places), *avatars], 30)
-    lines = blobs(morphed(drawn, cv2.MORPH_CLOSE, 0.8 * em, 1), stage.pane)
+    lines = blobs(morphed(drawn, cv2.MORPH_CLOSE, 1.4 * em, 1), stage.pane)
     return sum(
         line.width > 1.8 * em
         and line.height > 0.4 * em
@@ -112,10 +111,9 @@ def _beside(stage: Stage, drawn: Array, avatar: Box, end: int) -> Box | None:
     if not main:
         return None
     box = max(main, key=lambda part: part.width * part.height)
-    between = avatar._replace(left=min(avatar.right, box.right), right=max(avatar.left, box.left))
-    if stage.ground and near(
-        crop(stage.bitmap.soft, between), stage.ground, 6, 12
-    ).sum() <= 40 * area(between):
+    left, right = min(avatar.right, box.right) - 3, max(avatar.left, box.left) + 3
+    between = crop(stage.bitmap.soft, avatar._replace(left=left, right=right))
+    if stage.ground and near(between, stage.ground, 12, 20).mean(axis=0).max() < 0.5 * 255:
         # It is one shape with the supposed avatar, such as a button.
         return None
     if _form(stage, drawn, box) == "sticker":

@@ -50,7 +50,8 @@ def merged_patches(
 
 def _around_text(stage: Stage, zone: Box, fill: Colour) -> Box | None:
     em = stage.em
-    rim, clear = round(0.2 * em), round(0.42 * em)
+    rim = round(0.2 * em)
+    clear = 2 * rim + 1
     filled = near(crop(stage.bitmap.soft, zone), fill, 7, 10) > 0
     height = _reach(filled[rim:, rim:clear].mean(axis=1) > 0.5) + rim
     width = _reach(filled[rim:clear, rim:].mean(axis=0) > 0.5) + rim

@@ -13,6 +13,7 @@ from kith.screens.pixels.bitmap import (
     longest_run,
     median_colour,
     near,
+    relative,
     union,
 )
 from kith.screens.screen import Box
@@ -61,11 +62,15 @@ def ground_around(bitmap: Bitmap, boxes: Sequence[Box], within: Box, em: float) 
     return plain_colour(np.concatenate(rows)[None], 0.75)
 
 
-def shows_through(bitmap: Bitmap, pane: Box, ground: Colour, em: float) -> bool:
+def shows_through(
+    bitmap: Bitmap, pane: Box, ground: Colour, bubbles: Sequence[Box], em: float
+) -> bool:
     """Whether the ground runs down both sides. A wallpaper may be flat only in parts."""
     reach = round(1.5 * em)
     for gutter in (pane._replace(right=pane.left + reach), pane._replace(left=pane.right - reach)):
         hidden = near(crop(bitmap.soft, gutter), ground, 6, 9) == 0
+        for box in bubbles:
+            crop(hidden, relative(box, gutter))[:] = False
         start, end = longest_run(hidden.all(axis=1))
         if end - start > 6 * em:
             return False
@@ -110,11 +115,15 @@ def _distance_to_bar(luma: Array, span: int, ground: Colour | None) -> int:
         across = np.minimum(foreign[:, :rim].mean(axis=1), foreign[:, -rim:].mean(axis=1)) > 0.7
         rough = across & ((np.abs(outer - usual[:, None]) <= 12).mean(axis=1) >= 0.85)
         bars = (even | rough) & (foreign.mean(axis=1) >= np.where(rough, 0.85, 0.92))
-        bars &= (np.abs(usual - ground.luma) >= _STEP) & (changed.mean(axis=1) >= 0.5)
+        bars &= np.abs(usual - ground.luma) >= _STEP
+        # In a narrow crop, the first rows may be a bubble that is nearly as wide as the pane.
+        bars[: span + 1] &= across[: span + 1]
     else:
         # A bar over a wallpaper may be frosted glass, which is smooth but not of one colour.
         smooth = (np.abs(np.diff(outer, axis=1)) <= 2).mean(axis=1) >= 0.95
         at_rim = np.maximum(changed[:, :rim].mean(axis=1), changed[:, -rim:].mean(axis=1)) > 0.8
         share = changed.mean(axis=1)
-        bars = at_rim & ((even & (share >= 0.5)) | (smooth & (share >= 0.9)))
+        stark = (np.abs(outer - inner) >= 25).mean(axis=1) >= 0.85
+        stark &= (np.abs(outer - usual[:, None]) <= 14).mean(axis=1) >= 0.95
+        bars = at_rim & ((even & (share >= 0.3)) | (smooth & (share >= 0.9)) | stark)
     return int(bars.argmax()) + span if bars.any() else len(luma)

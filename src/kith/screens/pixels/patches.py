@@ -1,12 +1,14 @@
 """Finds the flat rectangles that hold ink. Bubbles are among them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from itertools import islice
+from typing import Literal, TypeVar
 
 import cv2
 import numpy as np
 
+from kith.errors import InputError
 from kith.screens.pixels.bitmap import (
     Array,
     Bitmap,
@@ -14,23 +16,24 @@ from kith.screens.pixels.bitmap import (
     area,
     crop,
     extent,
-    longest_run,
     morphed,
-    moved,
     near,
     runs,
     share_inside,
 )
+from kith.screens.pixels.shapes import rectangles
 from kith.screens.screen import Box
 
 Side = Literal["left", "right"]
 WHITE = Colour(255, 128, 128)
+#: Bubbles, cards and lettered avatars together. A screen has about twenty.
+MAX_PATCHES = 800
+_T = TypeVar("_T")
 
 #: How far brightness and hue may stray from a fill. The tight ones part a white bubble from a
 #: nearly white ground, and the loose ones hold a bubble together through JPEG's noise.
 _TOLERANCES = ((2, 4), (4, 9), (11, 16))
 _FILLS_OF_A_KIND = 4
-_SMALLEST_SIDE = 12
 _INK_CONTRAST = 40
 
 
@@ -53,35 +56,43 @@ class Patch:
     has_solid: bool
 
 
-class _Shape(NamedTuple):
-    box: Box
-    #: The x of the tip of whatever points out of its sides.
-    tips: list[int]
-    is_ragged: bool
-
-
 def find_patches(bitmap: Bitmap) -> list[Patch]:
     """From top to bottom. One may lie inside another of a different fill."""
-    found = [
+    shapes = (
         shape
         for fill in _likely_fills(bitmap)
         for tolerance in _TOLERANCES
-        for shape in _rectangles(near(bitmap.soft, fill, *tolerance))
-    ]
+        for shape in rectangles(near(bitmap.soft, fill, *tolerance))
+    )
+    found = _limited(shapes, 20 * MAX_PATCHES)
+    boxes: list[Box] = []
+    sides = np.zeros((len(found), 4), np.int64)
     fills: dict[Box, Colour] = {}
     tips: dict[Box, list[list[int]]] = {}
     # A ragged shape has leaked into the wallpaper, or been eaten into by noise.
     for box, tip, _ in sorted(found, key=lambda shape: (shape.is_ragged, -area(shape.box))):
-        around = [other for other in fills if share_inside(box, other) > 0.7]
+        level = np.flatnonzero((sides[:, 1] < box.bottom) & (sides[:, 3] > box.top)).tolist()
+        around = [boxes[index] for index in level if share_inside(box, boxes[index]) > 0.7]
         same = next((other for other in around if share_inside(other, box) > 0.7), box)
         if same not in fills:
             fill = bitmap.colour_of(box)
             if any(fill.is_near(fills[other], 2) for other in around):
                 continue
-            fills[box], tips[box] = fill, []
+            fills[box], tips[box], sides[len(boxes)] = fill, [], box
+            boxes.append(box)
         tips[same].append(tip)
     patches = (patch_at(bitmap, box, fill, tips[box]) for box, fill in fills.items())
-    return sorted(filter(None, patches), key=lambda patch: patch.box.top)
+    return sorted(_limited(filter(None, patches), MAX_PATCHES), key=lambda patch: patch.box.top)
+
+
+def _limited(items: Iterable[_T], most: int) -> list[_T]:
+    taken = list(islice(items, most + 1))
+    if len(taken) > most:
+        raise InputError(
+            f"the image has more than {MAX_PATCHES} boxes of text. If it is a chat, take shorter "
+            "screenshots"
+        )
+    return taken
 
 
 def patch_at(bitmap: Bitmap, box: Box, fill: Colour, tips: list[list[int]]) -> Patch | None:
@@ -93,7 +104,10 @@ def patch_at(bitmap: Bitmap, box: Box, fill: Colour, tips: list[list[int]]) -> P
     bands = [bottom - top for top, bottom in runs(ink.max(axis=1))]
     if not bands:
         return None
-    inked = ink > 0
+    inked, written = ink > 0, extent(ink)
+    # The strokes of a large character enclose a little "ink" of the colour behind them.
+    if max(written.left, box.width - written.right) <= 4 or (box.width < 48 and inked.mean() > 0.3):
+        return None
     height = float(np.median([band for band in bands if band >= 0.4 * max(bands)]))
     reach = max(2, 0.14 * min(height, box.height / 2.4))
     to_left = sum(box.left - tip >= reach for own in tips for tip in own) >= 0.4 * len(tips)
@@ -104,7 +118,7 @@ def patch_at(bitmap: Bitmap, box: Box, fill: Colour, tips: list[list[int]]) -> P
         fill=fill,
         tail=None if to_left == to_right else "left" if to_left else "right",
         ink=ink,
-        written=extent(ink),
+        written=written,
         text_height=height,
         contrast=int(np.percentile(ink[inked], 95)),
         has_dark_ink=bool(luma[inked].mean() < fill.luma),
@@ -136,63 +150,12 @@ def _likely_fills(bitmap: Bitmap) -> Iterator[Colour]:
         yield WHITE
 
 
-def _rectangles(mask: Array) -> Iterator[_Shape]:
-    contours, tree = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    for index in np.flatnonzero(tree[0, :, 3] < 0).tolist() if contours else ():
-        x, y, width, height = cv2.boundingRect(contours[index])
-        if min(width, height) < _SMALLEST_SIDE or width == mask.shape[1]:
-            continue
-        if cv2.contourArea(contours[index]) < 0.25 * width * height:
-            continue
-        shape = np.zeros((height, width), np.uint8)
-        cv2.drawContours(shape, [contours[index]], 0, 1, cv2.FILLED, offset=(-x, -y))
-        if found := _body(_sealed(shape)):
-            box = moved(found.box, x, y)
-            # A halo around something else is hollow.
-            if cv2.countNonZero(crop(mask, box)) > 0.35 * area(box):
-                yield _Shape(box, [x + tip for tip in found.tips], found.is_ragged)
-
-
-def _sealed(shape: Array) -> Array:
-    """Fills the notches that letters leave where an edge of the pane cuts through them."""
-    for row in (shape[0], shape[1], shape[-2], shape[-1]):
-        filled = np.flatnonzero(row)
-        if len(filled) > 0.2 * len(row):
-            row[filled[0] : filled[-1]] = 1
-    outlines, _ = cv2.findContours(shape, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    return cv2.drawContours(shape, outlines, -1, 1, cv2.FILLED)
-
-
-def _body(shape: Array) -> _Shape | None:
-    """The rectangle that is left when the tail and any fringe are trimmed off."""
-    columns = shape.sum(axis=0, dtype=np.int32)
-    left, right = longest_run(columns >= 0.55 * np.percentile(columns, 75))
-    rows = shape[:, left:right].sum(axis=1, dtype=np.int32)
-    top, bottom = longest_run(rows >= 0.55 * (right - left))
-    box = Box(left, top, right, bottom)
-    if min(box.width, box.height) < _SMALLEST_SIDE or area(box) < 0.7 * columns.sum():
-        return None
-    filled = cv2.countNonZero(crop(shape, box)) / area(box)
-    if filled < 0.9:
-        return None
-    to_left, to_right = _is_tail(columns[:left][::-1], box), _is_tail(columns[right:], box)
-    return _Shape(box, [0] * to_left + [len(columns)] * to_right, filled < 0.975)
-
-
-def _is_tail(heights: Array, body: Box) -> bool:
-    """Whether the columns beyond the body narrow to a point."""
-    if not 2 <= len(heights) <= 0.4 * body.height:
-        return False
-    base = int(heights[:2].min()) if len(heights) > 3 else int(heights[0])
-    narrows = heights[-1] < base and np.diff(heights).max() <= 1
-    return bool(narrows and max(4, len(heights)) <= base <= 4.5 * len(heights))
-
-
 def _clear_rim(ink: Array) -> None:
     """Removes what shows at the rounded corners, and whatever overlaps a side."""
     height, width = ink.shape
     count, labels, stats, _ = cv2.connectedComponentsWithStats((ink > 0).astype(np.uint8))
     x, y, wide, tall = stats[:count, :4].T
     at_side = (x == 0) | (x + wide == width)
-    along_edge = ((y == 0) | (y + tall == height)) & (tall <= 2)
+    is_strong = np.bincount(labels[ink > 1.7 * _INK_CONTRAST], minlength=count) > 0
+    along_edge = ((y <= 2) | (y + tall >= height - 2)) & ((tall <= 2) | ~is_strong)
     ink[(at_side | along_edge)[labels]] = 0

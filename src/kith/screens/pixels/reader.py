@@ -12,7 +12,7 @@ from kith.screens.pixels.arrangement import layout_of
 from kith.screens.pixels.bitmap import Array, Bitmap, crop, grown
 from kith.screens.pixels.places import Layout, Place
 from kith.screens.pixels.prose import ReadLine
-from kith.screens.pixels.surroundings import read_surroundings
+from kith.screens.pixels.surroundings import CUT, read_surroundings
 from kith.screens.screen import Bubble, Discard, Screen, Title
 from kith.sources.wechat_text import split_leading_quote
 
@@ -20,6 +20,8 @@ _LABELS = {"voice": "[语音]", "picture": "[图片]", "sticker": "[表情]"}
 _CALL, _LINK, _TRANSFER = "[通话]", "[链接]", "[转账]"
 #: Below this a line in a bubble is noise. A title needs more, since a wrong name stops a capture.
 _LEAST_CONFIDENCE, _LEAST_TITLE_CONFIDENCE = 0.35, 0.8
+#: A name that was blurred on purpose is fainter, and could be read as another.
+_LEAST_TITLE_CONTRAST = 100
 _DASHES = re.compile(r"[-—–_ ]{6,}")
 
 
@@ -92,13 +94,20 @@ class _PlaceReader:
         self._discard([ReadLine("", box) for box in place.contents.emoji], "emoji")
         for line in place.contents.lines:
             if line.is_cut:
-                self._discard([ReadLine("", line.box)], "cut by the edge")
+                self._discard([ReadLine("", line.box)], CUT)
                 continue
             text, confidence = _read_line(line.picture, self.em)
             if _DASHES.fullmatch(text) and lines and lines[-1].text.endswith("」"):
                 text = "- - - - -"
             if text and confidence >= _LEAST_CONFIDENCE:
-                lines.append(ReadLine(text, line.box))
+                level = [
+                    box
+                    for box in place.contents.emoji
+                    if box.top < line.box.bottom - 2 < box.bottom
+                ]
+                right = max(box.right for box in (line.box, *level))
+                left = min(box.left for box in (line.box, *level))
+                lines.append(ReadLine(text, line.box._replace(left=left, right=right)))
             else:
                 self._discard([ReadLine(text, line.box)], "illegible")
         return lines
@@ -144,10 +153,17 @@ def _title(bitmap: Bitmap, layout: Layout) -> Title:
     box = box._replace(left=max(0, box.left), top=max(0, box.top))
     picture = crop(bitmap.luma, box)
     strength = np.abs(picture - np.median(picture))
-    # A smeared name is made no darker than it is, lest it be read as another.
-    drawn = 255 - strength * 255 / max(150, strength.max())
+    if strength.max() < _LEAST_TITLE_CONTRAST:
+        return Title(state="unreadable", box=box)
+    drawn = 255 - strength * 255 / strength.max()
     text, confidence = _read_line(drawn.astype(np.uint8), layout.title.height / 0.95)
-    if confidence < _LEAST_TITLE_CONFIDENCE or not text or wording.is_typing(text):
+    if wording.is_time_label(text) and ":" in text:
+        return Title(state="absent")
+    if (
+        confidence < _LEAST_TITLE_CONFIDENCE
+        or not re.search(r"\w", text)
+        or wording.is_typing(text)
+    ):
         return Title(state="unreadable", box=box)
     name, members = wording.without_members(text.lstrip("<〈‹← ") or text)
     return Title(state="read", text=name, members=members, box=box)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from kith.screens.pixels import ocr, wording
-from kith.screens.pixels.bitmap import Bitmap, common, crop, grown, off_centre, share_inside
+from kith.screens.pixels.bitmap import Bitmap, crop, grown, off_centre, share_inside
 from kith.screens.pixels.loose_lines import lines_outside_bubbles
 from kith.screens.pixels.places import Layout, Place
 from kith.screens.pixels.prose import ReadLine, run_together, tidied
@@ -15,6 +15,7 @@ from kith.sources.wechat_text import named_quote
 #: Text in pictures and wallpaper is read only to be reported, so a page of it is not read through.
 _LINES_READ_IN_A_PICTURE = 6
 _LEAST_CONFIDENCE = 0.5
+CUT = "cut by the edge"
 
 
 @dataclass(slots=True)
@@ -41,9 +42,9 @@ def read_surroundings(bitmap: Bitmap, layout: Layout) -> Surroundings:
         if holder is not None:
             in_pictures[holder] += 1
             reason = f"text in a {layout.bubbles[holder].form}"
-            if in_pictures[holder] > _LINES_READ_IN_A_PICTURE:
-                found.discard(ReadLine("", box), reason)
-                continue
+        if reason == CUT or (holder is not None and in_pictures[holder] > _LINES_READ_IN_A_PICTURE):
+            found.discard(ReadLine("", box), reason)
+            continue
         words = ocr.recognise(crop(bitmap.rgb, box))
         if not words.text or words.confidence < _LEAST_CONFIDENCE:
             continue
@@ -75,15 +76,16 @@ def _reason_by_position(box: Box, layout: Layout) -> str:
         return "input box"
     if any(share_inside(box, grown(avatar, 0.2 * layout.em)) > 0.7 for avatar in layout.avatars):
         return "avatar or floating ball"
-    # The finder's boxes have a margin, so only a line that the edge cuts reaches well past it.
-    if common(box, grown(pane, -1)).height < min(box.height, 0.75 * layout.em):
-        return "cut by the edge"
+    if box.top <= pane.top or box.bottom >= pane.bottom:
+        return CUT
     return ""
 
 
 def _holder(box: Box, layout: Layout) -> int | None:
     inside = (
-        index for index, place in enumerate(layout.bubbles) if share_inside(box, place.box) > 0.6
+        index
+        for index, place in enumerate(layout.bubbles)
+        if share_inside(box, place.box) > 0.6 and not place.contents
     )
     return next(inside, None)
 
@@ -94,7 +96,7 @@ def _rejoined(lines: list[ReadLine], em: float) -> list[ReadLine]:
     for line in sorted(lines, key=lambda line: line.box.left):
         for index, (text, box) in enumerate(whole):
             level = abs(box.top + box.bottom - line.box.top - line.box.bottom) < 0.6 * em
-            if level and line.box.left - box.right < 0.6 * em:
+            if level and line.box.left - box.right < 1.1 * em:
                 whole[index] = ReadLine(f"{text} {line.text}", box._replace(right=line.box.right))
                 break
         else:
