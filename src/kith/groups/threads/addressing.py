@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import add
 from typing import NamedTuple
 
 from kith.text import wordlists
@@ -16,6 +17,7 @@ _ORDINARY = _GREETINGS | frozenset(_LISTS["ordinary"])
 
 _LETTER = rf"[^\W_{HAN}]"
 _TOKEN = re.compile(rf"{_LETTER}+(?:[_\-|^`'\[\]]+{_LETTER}+)*")
+_ASCII_TOKEN = re.compile(_TOKEN.pattern.replace(_LETTER, "[a-z0-9]"))  # The same, but quicker.
 _PART = re.compile(rf"[A-Z]?[a-z]+|[^\W\d_{HAN}]+")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _HAN_RUN = re.compile(f"[{HAN}]+")
@@ -87,10 +89,11 @@ class Roll:
     def calls(self, speaker: int, text: str) -> Calls:
         """`text` is folded."""
         self._index += 1
-        bare = _ADDRESSES.sub(" ", text) if "." in text else text
+        bare = _ADDRESSES.sub(" ", text) if "/" in text or "@" in text or "www." in text else text
         addressed: list[int] = []
         named: list[int] = []
-        for find in (self._by_at, self._by_token, self._by_han):
+        finders = [self._by_at, self._by_token] if "@" in bare else [self._by_token]
+        for find in finders if bare.isascii() else [*finders, self._by_han]:
             for who, start, end, is_addressed in list(find(bare, speaker)):
                 (addressed if is_addressed else named).append(who)
                 bare = bare[:start] + " " * (end - start) + bare[end:]
@@ -99,7 +102,7 @@ class Roll:
         return Calls(tuple(dict.fromkeys(addressed)), tuple(dict.fromkeys(named)), bare)
 
     def _by_at(self, text: str, speaker: int) -> Iterator[_Call]:
-        for at in _AT.finditer(text) if "@" in text else ():
+        for at in _AT.finditer(text):
             for end in range(min(len(text), at.end() + _LONGEST_NAME), at.end(), -1):
                 bearers = self._whole.get(text[at.end() : end])
                 if bearers and not _TOKEN.fullmatch(text[end - 1 : end + 1].ljust(2)):
@@ -108,7 +111,8 @@ class Roll:
                     break
 
     def _by_token(self, text: str, speaker: int) -> Iterator[_Call]:
-        tokens = _TOKEN.findall(text)
+        is_ascii = text.isascii()
+        tokens = (_ASCII_TOKEN if is_ascii else _TOKEN).findall(text)
         is_opening, end = True, 0
         for number, word in enumerate(tokens, 1):
             start = text.find(word, end)
@@ -119,7 +123,7 @@ class Roll:
             if not (is_edge or has_at or key in self._plain) or _JOINED.match(text, end):
                 is_opening = False
                 continue
-            is_edge = is_edge and (text.isascii() or _is_at_edge(text, start, end))
+            is_edge = is_edge and (is_ascii or _is_at_edge(text, start, end))
             is_marked = has_at or (is_opening and is_edge and bool(_MARK.match(text, end)))
             who = self._bearer(word, key, speaker, is_marked, is_opening and is_edge)
             if who is not None:
@@ -149,9 +153,10 @@ class Roll:
 
     def _by_han(self, text: str, speaker: int) -> Iterator[_Call]:
         end = 0
-        for start in range(0 if text.isascii() else len(text) - 1):
-            lengths = self._han_lengths.get(text[start : start + 2])
-            for length in sorted(lengths, reverse=True) if lengths and start >= end else ():
+        for start, pair in enumerate(map(add, text, text[1:])):
+            if pair not in self._han_lengths or start < end:
+                continue
+            for length in sorted(self._han_lengths[pair], reverse=True):
                 bearers = self._han.get(text[start : start + length], ())
                 is_edge = _is_at_edge(text, start, start + length)
                 if (who := self._latest(bearers, speaker, anyone=is_edge)) is not None:
