@@ -1,7 +1,9 @@
 """Finds phone, ID and card numbers, addresses and keys in text, and masks them."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from kith.text import wordlists
@@ -15,7 +17,14 @@ _PLAIN = str.maketrans(
 )
 _DIGITS = re.compile(r"(?<![0-9])(?:\+ ?)?\(?[0-9](?:(?:[ .\-]|\) ?| ?\()?[0-9]){6,}+[Xx]?")
 _GROUP = re.compile(r"[+(]{0,2}[0-9]+[Xx]?")
-_MOST_GROUPS = 20
+_FEWEST_DIGITS = 8
+# The most digits that a number of any kind can have, by how it begins. This spares trying every
+# stretch of a long table of figures.
+_LIKELY_DIGITS = re.compile(
+    r"\d{6}(?:19|20)[\dXx]{10,11}|[2-6][\dXx]{9,18}"
+    r"|(?:00?[1-9]|86|1[2-9])\d{7,12}|[7-9]\d{9}"
+)
+_ANY_DIGITS = re.compile(r"[\dXx]{8,19}")
 _CHINESE_ID = re.compile(r"[1-9]\d{5}(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01])\d{3}[\dXx]")
 _OLD_CHINESE_ID = re.compile(r"[1-8]\d{7}(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01])\d{3}")
 _OTHER_ID = re.compile(
@@ -57,8 +66,7 @@ def find(text: str) -> list[Detail]:
     """In order, and none inside another."""
     plain = text.translate(_PLAIN)
     found = [
-        *(Detail("key", *match.span()) for match in _KEY.finditer(plain)),
-        *(Detail("key", *match.span("value")) for match in _SECRET.finditer(plain)),
+        *_keys(plain),
         *(Detail("id number", *match.span()) for match in _OTHER_ID.finditer(plain)),
         *(detail for match in _DIGITS.finditer(plain) for detail in _numbers(match)),
         *(Detail("email", *match.span()) for match in _EMAIL.finditer(plain)),
@@ -69,6 +77,11 @@ def find(text: str) -> list[Detail]:
         if not apart or detail.start >= apart[-1].end:
             apart.append(detail)
     return apart
+
+
+def find_keys(text: str) -> list[Detail]:
+    """Passwords and keys alone, which is quicker. They may overlap."""
+    return list(_keys(text.translate(_PLAIN)))
 
 
 def mask(text: str, label: str = "[{}]") -> str:
@@ -94,14 +107,27 @@ def is_given_as_own(text: str, detail: Detail) -> bool:
     return _OWN.search(text[max(0, detail.start - 30) : detail.start]) is not None
 
 
+def _keys(plain: str) -> Iterator[Detail]:
+    yield from (Detail("key", *match.span()) for match in _KEY.finditer(plain))
+    yield from (Detail("key", *match.span("value")) for match in _SECRET.finditer(plain))
+
+
 def _numbers(run: re.Match[str]) -> Iterator[Detail]:
     """A run of digits and separators may be several numbers, or a number beside a date."""
-    groups = [group.span() for group in _GROUP.finditer(run.string, *run.span())]
+    groups = list(_GROUP.finditer(run.string, *run.span()))
+    bare = [group[0].lstrip("+(") for group in groups]
+    digits = "".join(bare)
+    edges = [0, *accumulate(map(len, bare))]
     first = 0
     while first < len(groups):
-        start = groups[first][0]
-        for last in reversed(range(first, min(len(groups), first + _MOST_GROUPS))):
-            end = groups[last][1]
+        start = groups[first].start()
+        is_likely = run.string[start] == "+" or len(bare[first]) >= _FEWEST_DIGITS
+        could_be = (_ANY_DIGITS if is_likely else _LIKELY_DIGITS).match(digits, edges[first])
+        beyond = bisect_right(edges, could_be.end()) - 1 if could_be else first
+        for last in reversed(range(first, beyond)):
+            if edges[last + 1] - edges[first] < _FEWEST_DIGITS:
+                break
+            end = groups[last].end()
             if end - start <= 40 and (kind := _kind_of_number(run.string[start:end])):
                 yield Detail(kind, start, end)
                 first = last

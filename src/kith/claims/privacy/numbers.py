@@ -53,12 +53,12 @@ def marks(text: str, folded: str) -> Iterator[Mark]:
         has_run = True
         for tag in _tags_of(run):
             yield tag, *run.span()
-    for kind, start, end in contact_details.find(text):
+    for kind, start, end in (contact_details.find if has_run else contact_details.find_keys)(text):
         if kind == "key" and _is_secret(folded, start, end):
             yield "secret", start, end
         elif kind in _TAGS and not _is_other_figure(folded, start, end):
             yield _TAGS[kind], start, end
-    if has_run or any(map(str.isdigit, folded)):
+    if "1" in folded:
         for match in _IN_PARTS.finditer(folded):
             yield "mobile_in_parts", *match.span()
 
