@@ -6,7 +6,7 @@ from dataclasses import replace
 from kith.screens.pixels.anchors import side_by_margins, weight
 from kith.screens.pixels.bitmap import area, share_inside, union
 from kith.screens.pixels.ink import Contents, contents_of
-from kith.screens.pixels.patches import Patch, Side
+from kith.screens.pixels.patches import WHITE, Patch, Side
 from kith.screens.pixels.places import Form, Place, Stage
 from kith.screens.screen import Box
 
@@ -41,6 +41,15 @@ def find_bubbles(stage: Stage, patches: Sequence[Patch], avatars: Sequence[Box])
                 cut_below=place.cut_below,
                 contents=place.contents,
             )
+        elif (
+            not above
+            and not has_avatar
+            and place.form == "words"
+            and _is_under_cut_avatar(stage, patch, avatars)
+        ):
+            places.append(
+                replace(place, form="transcript", is_me=side == "right", cut_above=True, doubt="")
+            )
         elif not hangs or (not avatars and _has_their_fill(stage, patch)):
             places.append(place)
     return places
@@ -51,6 +60,16 @@ def _hangs_under(stage: Stage, patch: Patch, above: Place) -> bool:
     shift = stage.margin(patch.box, above.side) - stage.margin(above.box, above.side)
     is_close = patch.box.top - above.box.bottom < 0.62 * stage.em and abs(shift) < 0.5 * stage.em
     return is_close and not (patch.tail or patch.fill.is_green)
+
+
+def _is_under_cut_avatar(stage: Stage, patch: Patch, avatars: Sequence[Box]) -> bool:
+    """Whether it hangs from a voice message of which too little shows to be known."""
+    top, em = patch.box.top, stage.em
+    is_bare = bool(avatars) and not (patch.tail or patch.fill.is_green or stage.cuts(patch.box)[0])
+    is_near = top - stage.pane.top < 0.62 * em or any(
+        stage.cuts(avatar)[0] and 0 <= top - avatar.bottom < 0.62 * em for avatar in avatars
+    )
+    return is_bare and is_near
 
 
 def _side(stage: Stage, patch: Patch, avatars: Sequence[Box]) -> Side | None:
@@ -90,14 +109,30 @@ def _has_their_fill(stage: Stage, patch: Patch) -> bool:
     return fill.luma > (215 if ground.luma > 247 else min(249, ground.luma + 12))
 
 
+def _cuts(stage: Stage, patch: Patch) -> tuple[bool, bool]:
+    """Whether the bubble goes on above what is seen of it, and below."""
+    box, pane, em = patch.box, stage.pane, stage.em
+    padding = box._replace(left=round(box.left + 0.2 * em), right=round(box.left + 0.4 * em) + 1)
+
+    def goes_on(to_edge: Box, clearance: int) -> bool:
+        # Text right at the rim means that something, such as a banner, lies over the rest.
+        if to_edge.height < 4.5 * em and clearance < 0.12 * em:
+            return True
+        # Half a line of text can part a strip of the bubble from the rest.
+        return 0 < to_edge.height < 1.3 * em and stage.bitmap.colour_of(to_edge).is_near(patch.fill)
+
+    above, below = stage.cuts(box)
+    over = padding._replace(top=pane.top, bottom=box.top)
+    under = padding._replace(top=box.bottom, bottom=pane.bottom)
+    return (
+        above or goes_on(over, patch.written.top),
+        below or goes_on(under, box.height - patch.written.bottom),
+    )
+
+
 def _place(stage: Stage, patch: Patch, side: Side, expects_tail: bool) -> Place | None:
     box, em, mine = patch.box, stage.em, stage.columns.mine
-    above, below = stage.cuts(box)
-    # Text this close to the rim means that something, such as a banner, lies over the rest.
-    above |= patch.written.top < 0.12 * em and box.top - stage.pane.top < 4.5 * em
-    below |= (
-        box.height - patch.written.bottom < 0.12 * em and stage.pane.bottom - box.bottom < 4.5 * em
-    )
+    above, below = _cuts(stage, patch)
     is_green = patch.fill.is_green and (not mine or patch.fill.is_near(mine, 8, 10))
     if not (is_green or patch.fill.is_orange or _has_their_fill(stage, patch)):
         return None
@@ -109,8 +144,10 @@ def _place(stage: Stage, patch: Patch, side: Side, expects_tail: bool) -> Place 
         return None
     if form is None:
         return None
-    if form == "words" and below and not is_green and _may_be_top_of_card(patch, em):
+    if form == "words" and below and not is_green and _may_be_top_of_card(box, contents, em):
         return None
+    if form == "voice":
+        below = below or _has_cut_transcript(stage, box, side)
     is_me, doubt = side == "right", ""
     if form == "words" and side == "right" and not is_green and (above or below) and not patch.tail:
         # My transcripts and cards are not green, and what would tell which it is may be hidden.
@@ -150,10 +187,20 @@ def _form(patch: Patch, contents: Contents, em: float, is_cut: bool) -> Form | N
     return "words"
 
 
-def _may_be_top_of_card(patch: Patch, em: float) -> bool:
+def _has_cut_transcript(stage: Stage, voice: Box, side: Side) -> bool:
+    em = stage.em
+    x = round(voice.left + 0.3 * em if side == "left" else voice.right - 0.5 * em)
+    under = Box(x, round(voice.bottom + 0.3 * em), x + max(2, round(0.2 * em)), stage.pane.bottom)
+    if not 0 < under.height < 2.5 * em:
+        return False
+    fill = stage.bitmap.colour_of(under._replace(bottom=min(under.bottom, under.top + 3)))
+    return fill.is_near(stage.columns.theirs or WHITE)
+
+
+def _may_be_top_of_card(box: Box, contents: Contents, em: float) -> bool:
     """A card's heading is set like a message, but need not fill the card's width."""
-    box = patch.box
-    unfilled = box.width - patch.written.right > 2.2 * em
+    ends = [line.box.right for line in contents.lines if not line.is_cut]
+    unfilled = box.right - max(ends, default=box.left) > 2.2 * em
     return unfilled and 11 * em < box.width < 19 * em and box.height < 4.2 * em
 
 

@@ -67,7 +67,9 @@ def _around_text(stage: Stage, zone: Box, fill: Colour) -> Box | None:
         row = ink[max(0, round((top + end - em) / 2)) : round((top + end + em) / 2)]
         words = runs(morphed(row, cv2.MORPH_CLOSE, 1.3 * em, 1).max(axis=0))
         bottom, right = end, max(right, words[0][1] if words else 0)
-    if bottom < 1.3 * em or not right:
+    is_card = 11 * em < width < 19 * em and width - right > 2.2 * em and height > bottom + 1.2 * em
+    is_cut = zone.top + height >= stage.pane.bottom and height < 4.2 * em
+    if bottom < 1.3 * em or not right or is_cut or (is_card and stage.ground):
         return None
     right, bottom = (round(side + _PADDING * em) for side in (right, bottom))
     return Box(zone.left, zone.top, zone.left + min(width, right), zone.top + min(height, bottom))

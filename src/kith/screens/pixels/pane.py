@@ -123,7 +123,8 @@ def _distance_to_bar(luma: Array, span: int, ground: Colour | None) -> int:
         smooth = (np.abs(np.diff(outer, axis=1)) <= 2).mean(axis=1) >= 0.95
         at_rim = np.maximum(changed[:, :rim].mean(axis=1), changed[:, -rim:].mean(axis=1)) > 0.8
         share = changed.mean(axis=1)
-        stark = (np.abs(outer - inner) >= 25).mean(axis=1) >= 0.85
+        # JPEG roughens the edge of a bar where the wallpaper is in strong contrast to it.
+        stark = ((np.abs(outer - inner) >= 25).mean(axis=1) >= 0.3) & ((usual > 225) | (usual < 45))
         stark &= (np.abs(outer - usual[:, None]) <= 14).mean(axis=1) >= 0.95
         bars = at_rim & ((even & (share >= 0.3)) | (smooth & (share >= 0.9)) | stark)
     return int(bars.argmax()) + span if bars.any() else len(luma)

@@ -72,4 +72,5 @@ class Stage:
     def is_beside(self, avatar: Box, box: Box) -> bool:
         """Whether the avatar belongs to the box. In a group, a name pushes the box down."""
         gap = max(box.left - avatar.right, avatar.left - box.right)
-        return 0 <= gap < 2.5 * self.em and -0.6 * self.em < box.top - avatar.top < 2 * self.em
+        drop = min(2 * self.em, avatar.height - 0.2 * self.em)
+        return 0 <= gap < 2.5 * self.em and -0.6 * self.em < box.top - avatar.top < drop

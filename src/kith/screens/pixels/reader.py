@@ -156,7 +156,9 @@ def _title(bitmap: Bitmap, layout: Layout) -> Title:
     if strength.max() < _LEAST_TITLE_CONTRAST:
         return Title(state="unreadable", box=box)
     drawn = 255 - strength * 255 / strength.max()
-    text, confidence = _read_line(drawn.astype(np.uint8), layout.title.height / 0.95)
+    text, confidence = _read_line(
+        drawn.astype(np.uint8), min(layout.title.height / 0.95, 1.1 * layout.em)
+    )
     if wording.is_time_label(text) and ":" in text:
         return Title(state="absent")
     if (
