@@ -38,6 +38,18 @@ class Settings:
     mask: bool = False
     #: Messages older than this many days are erased. None keeps them all.
     retention_days: Annotated[int, msgspec.Meta(ge=1, le=100_000)] | None = None
+    #: The name of a schema of contact facts, or the path of its file.
+    contact_schema: str = "personal"
+    #: An OpenAI-compatible endpoint, and the model there. No model is used until both are set.
+    model_url: str = ""
+    model_name: str = ""
+    #: The environment variable that holds its key. The key itself is never stored.
+    model_key_variable: str = "KITH_API_KEY"
+    #: Seconds for one call.
+    model_timeout: Annotated[int, msgspec.Meta(ge=1, le=3_600)] = 60
+    #: The most calls of one command, and of a running server in a day.
+    model_budget: Annotated[int, msgspec.Meta(ge=1, le=1_000_000)] = 200
+    model_parallel: Annotated[int, msgspec.Meta(ge=1, le=64)] = 4
 
     def identities(self, platform: str | None = None) -> tuple[str, ...]:
         everywhere = tuple(filter(None, (self.name, *self.aliases)))

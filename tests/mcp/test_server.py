@@ -48,10 +48,8 @@ def test_tools_are_typed_and_read_only_and_give_what_their_commands_give(talk, r
             assert tools[name].output_schema["properties"]
         for tool in tools.values():
             assert tool.description
-            assert (tool.annotations.read_only_hint, tool.annotations.open_world_hint) == (
-                True,
-                False,
-            )
+            assert tool.annotations.open_world_hint is False
+        assert all(tools[name].annotations.read_only_hint for name in same)
         for name, (arguments, expected) in same.items():
             result = await client.call_tool(name, arguments)
             assert result.structured_content == json.loads(result.content[0].text) == expected

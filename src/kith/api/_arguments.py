@@ -1,6 +1,7 @@
 """Checks of arguments that several parts of the API take."""
 
 import os
+import re
 from datetime import date, datetime
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from kith.errors import InvalidArgumentError
 from kith.text import stamps
 
 _QUERY_CHARS = 2_000
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 def as_day(value: date | str | None) -> date | None:
@@ -23,10 +25,16 @@ def as_day(value: date | str | None) -> date | None:
 
 
 def checked_query(text: str, what: str) -> str:
+    return checked_text(text, what, _QUERY_CHARS)
+
+
+def checked_text(text: str, what: str, most: int) -> str:
     if not text.strip():
         raise InvalidArgumentError(f"the {what} is empty")
-    if len(text) > _QUERY_CHARS:
-        raise InvalidArgumentError(f"the {what} is longer than {_QUERY_CHARS:,} characters")
+    if len(text) > most:
+        raise InvalidArgumentError(f"the {what} is longer than {most:,} characters")
+    if _HALF_CHARACTER.search(text):
+        raise InvalidArgumentError(f"the {what} is not valid Unicode text")
     return text
 
 

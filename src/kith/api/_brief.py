@@ -8,19 +8,22 @@ import msgspec
 
 from kith.api._arguments import checked_query
 from kith.api._snapshot import Snapshot
+from kith.contacts import cards, talk
+from kith.contacts.desk import Desk
 from kith.errors import InvalidArgumentError
 from kith.ledger import ids, scopes, views
 from kith.ledger.directory import PersonEntry
 from kith.recall import latest, ranking
 from kith.store.rows import Row
 from kith.text.stamps import DAY
-from kith.types import Acquaintance, Brief, Evidence
+from kith.types import Acquaintance, Brief, BriefFact, Card, Evidence
 
 _QUOTE_CHARS = 300
 _SHORTEST_QUOTE_CHARS = 80
 _LAST_WORDS = 3
 _ABOUT = 10
 _MOST_NAMES = 6
+_MOST_NOTES = 1_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,20 +34,47 @@ class _Section:
     focus: tuple[str, ...] = ()
 
 
-def assemble(now: Snapshot, person: PersonEntry, about: str | None, budget: int) -> Brief:
+def assemble(
+    now: Snapshot, desk: Desk, person: PersonEntry, about: str | None, budget: int
+) -> Brief:
     if budget < 1:
         raise InvalidArgumentError("the budget must be a positive number of characters")
-    direct = [sender for chat in person.direct_conversations for sender in chat.senders]
+    direct = [sender for chat in person.chats for sender in chat.senders]
     sections = {
         "about": _about(now, person, about) if about else _Section([]),
         "awaiting_my_answer": _Section(latest.awaiting_my_answer(now.db, now.directory, person)),
         "their_last_words": _Section(latest.last_texts(now.db, person.senders, _LAST_WORDS)),
+        "notes": _Section(talk.notes(desk, person, _MOST_NOTES)[::-1]),
         "my_last_words": _Section(
             latest.last_texts(now.db, [sender for sender in direct if sender.is_me], _LAST_WORDS)
         ),
         "first_words": _Section(latest.first_text(now.db, person.senders)),
     }
-    return _filled(now, _heading(now, person), sections, budget)
+    heading = _heading(now, person)
+    if not person.is_me:
+        heading = _with_card(heading, cards.card(desk, person), budget)
+    return _filled(now, heading, sections, budget)
+
+
+def _with_card(heading: Brief, card: Card, budget: int) -> Brief:
+    """Facts take up to two thirds of the room, and give up their quotes before their places."""
+    room = (budget - _size(heading)) * 2 // 3
+    quoted = {name: cards.in_brief(fact) for name, fact in card.facts.items()}
+    facts: dict[str, BriefFact] = {}
+    for name, fact in quoted.items():
+        if (size := _size({name: replace(fact, evidence=())})) <= room:
+            facts[name], room = replace(fact, evidence=()), room - size
+    for name in facts:
+        if (size := _size(quoted[name].evidence)) <= room:
+            facts[name], room = quoted[name], room - size
+    verdict = card.verdict if card.verdict and _size(card.verdict) <= room else None
+    left_out = Counter(
+        facts=len(quoted) - len(facts),
+        fact_quotes=sum(facts[name] != quoted[name] for name in facts),
+        verdict=verdict != card.verdict,
+    )
+    omitted = heading.omitted | {name: int(count) for name, count in (+left_out).items()}
+    return replace(heading, facts=facts, verdict=verdict, omitted=omitted)
 
 
 def _about(now: Snapshot, person: PersonEntry, about: str) -> _Section:
@@ -62,7 +92,7 @@ def _about(now: Snapshot, person: PersonEntry, about: str) -> _Section:
 
 
 def _heading(now: Snapshot, person: PersonEntry) -> Brief:
-    direct = [sender for chat in person.direct_conversations for sender in chat.senders]
+    direct = [sender for chat in person.chats for sender in chat.senders]
     mine = [sender for sender in direct if sender.is_me]
     in_groups = [sender for sender in person.senders if sender.conversation.is_group]
     first, last = views.written_span([*person.senders, *mine])
@@ -88,6 +118,9 @@ def _heading(now: Snapshot, person: PersonEntry) -> Brief:
             their_messages_in_groups=views.message_count(in_groups),
             groups=len({sender.conversation for sender in in_groups}),
         ),
+        facts={},
+        verdict=None,
+        notes=(),
         first_words=(),
         awaiting_my_answer=(),
         their_last_words=(),

@@ -4,9 +4,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kith import config
+from kith.api import _group_files, _preference_files
 from kith.api._snapshot import Snapshot
+from kith.contacts import rulings
 from kith.errors import AmbiguousNameError, BusyError, NotFoundError, StoreError
 from kith.ledger import erasing
 from kith.ledger.derived import Derived
@@ -17,13 +20,16 @@ from kith.store.database import Database, Transaction
 from kith.style import profile_files
 from kith.text import stamps
 
+if TYPE_CHECKING:
+    from kith.contacts.schema import Schema
+
 
 class Home:
     def __init__(self, path: Path, clock: Callable[[], datetime], *, for_agent: bool) -> None:
         self.path = path
         self.database = Database(path)
         self._clock = clock
-        self._for_agent = for_agent
+        self.is_for_agent = for_agent
         self._latest: dict[tuple[bool, bool], tuple[Directory, Derived]] = {}
 
     def now(self) -> int:
@@ -32,10 +38,16 @@ class Home:
     def settings(self) -> config.Settings:
         return config.load(self.path)
 
+    def schema(self, name: str | None) -> "Schema":
+        """The named schema of contact facts, or the configured one."""
+        from kith.contacts import schema
+
+        return schema.find(self.path, self.settings().contact_schema if name is None else name)
+
     @contextmanager
     def reading(self, *, for_agent: bool = False) -> Iterator[Snapshot]:
         """Never waits for a writer."""
-        for_agent |= self._for_agent
+        for_agent |= self.is_for_agent
         settings = self.settings()
         with suppress(BusyError):  # The writer applies it too.
             self.apply_retention(settings.retention_days, wait=False)
@@ -56,20 +68,26 @@ class Home:
                 now.derived.save(db)
 
     @contextmanager
-    def writing(self) -> Iterator[Snapshot]:
+    def writing(self, *, changes_my_words: bool = True) -> Iterator[Snapshot]:
         """The snapshot's directory is as of the start of the transaction."""
         with self.database.writing() as db:
             yield self._for_writing(db)
-        self.refresh_files()
+        if changes_my_words:
+            self.refresh_files()
 
     @contextmanager
     def erasing(self, *, wait: bool = True) -> Iterator[Snapshot]:
         """As `writing`. Follow it with `database.scrub`."""
         with self.database.writing(wait=wait) as db:
-            yield self._for_writing(db)
+            now = self._for_writing(db)
+            with _group_files.erasing(self, now), _preference_files.erasing(self, now):
+                yield now
+            rulings.purge(db)
             # Before the commit, so that no crash leaves the words in them.
             had_files = profile_files.exist(self.path)
             profile_files.remove(self.path)
+        for files in (_group_files, _preference_files):
+            files.after_change(self, erased=True)
         if had_files:
             self.write_profile_files()
 
@@ -89,6 +107,8 @@ class Home:
             self.database.scrub(wait=wait)
 
     def refresh_files(self) -> None:
+        for files in (_group_files, _preference_files):
+            files.after_change(self, erased=False)
         if profile_files.exist(self.path):
             self.write_profile_files()
 
@@ -110,7 +130,9 @@ class Home:
     def _for_writing(self, db: Transaction) -> Snapshot:
         directory = Directory(db, hide_private=False)
         settings, derived = self.settings(), Derived(changes.watermark(db))
-        return _snapshot(db, directory, derived, settings, masked=self._for_agent and settings.mask)
+        return _snapshot(
+            db, directory, derived, settings, masked=self.is_for_agent and settings.mask
+        )
 
 
 def _snapshot(

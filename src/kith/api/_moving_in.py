@@ -26,9 +26,7 @@ def from_personamcp(home: Home, old_store: Path) -> None:
                 import_id = imports.begin(
                     db, now, old_chats.FORMAT, [str(old_store)], str(spool.zone), ()
                 )
-                door.admit(
-                    db, import_id, pieces, who, now=now, observer=True, progress=lambda _: None
-                )
+                door.admit(db, import_id, pieces, who, now=now, observer=True)
     config.carry_over(old_home, home.path)
     if profile_files.exist(old_home):
         home.write_profile_files()

@@ -18,6 +18,8 @@ from kith.text import zones
 from kith.types import Author
 
 if TYPE_CHECKING:
+    from kith.contacts.desk import Desk
+    from kith.contacts.schema import Schema
     from kith.style.corpus import Corpus
 
 
@@ -35,6 +37,11 @@ class Snapshot:
         from kith.style.corpus import Corpus  # Slow to load, and most commands do without.
 
         return Corpus(self.db, self.directory, self.derived, self.masked)
+
+    def desk(self, schema: "Schema", now: int) -> "Desk":
+        from kith.contacts.desk import Desk
+
+        return Desk(self.db, self.directory, self.derived, self.views, schema, now)
 
     def scope(
         self,

@@ -1,14 +1,15 @@
 """`kith.exports`: taking chats out again."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import IO, Literal
 
-from kith import config
+from kith.api import _outside
 from kith.api._arguments import as_destination
 from kith.api._home import Home
 from kith.api._snapshot import Snapshot
-from kith.errors import InvalidArgumentError, KithError
+from kith.errors import InvalidArgumentError
 from kith.ledger import exporting, ids, scopes
 from kith.ledger.directory import ConversationEntry
 from kith.ledger.exporting import Extract
@@ -42,10 +43,9 @@ class Exports:
             if isinstance(destination, str | os.PathLike):
                 plan = _plan(as_destination(destination, self._home.path), extracts, format)
                 for path in plan:
-                    if path.exists() and not overwrite:
-                        raise InvalidArgumentError(f"{path} exists; choose another, or use --force")
+                    _outside.refuse_to_replace(path, overwrite)
                 for path, some in plan.items():
-                    self._write_file(some, format, path)
+                    _outside.write_file(path, partial(self._write_to, some, format))
             else:
                 plan = {}
                 self._write_to(extracts, format, destination)
@@ -57,14 +57,6 @@ class Exports:
             messages=sum(extract.message_count for extract in extracts),
             conversations=len(extracts),
         )
-
-    def _write_file(self, extracts: list[Extract], format_name: str, path: Path) -> None:
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with config.replacing(path) as out:
-                self._write_to(extracts, format_name, out)
-        except OSError as error:
-            raise KithError(f"cannot write {path}: {error.strerror}") from None
 
     def _write_to(self, extracts: list[Extract], format_name: str, out: IO[bytes]) -> None:
         if format_name == "chatlab" and len(extracts) > 1:

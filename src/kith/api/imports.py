@@ -20,7 +20,7 @@ from kith.errors import (
     NoMessageOfMineError,
     NotFoundError,
 )
-from kith.ledger import door, identity, ids, intake, undo
+from kith.ledger import door, identity, ids, intake, live, undo
 from kith.ledger.intake import Intake
 from kith.ledger.spool import Spool
 from kith.ledger.voices import WhoIsMe, voices_of
@@ -70,6 +70,7 @@ class Imports:
         settings, told = self._home.settings(), _names(options.get("me", ()))
         observer, now = options.get("observer", False), self._home.now()
         with self._spooled(inputs, options) as (spool, read):
+            observer |= read.formats == {"handover"}  # A colleague's customer: I never spoke.
             if not observer and not self._home.database.exists():
                 _insist_on_me(spool, WhoIsMe(told, settings, ()))
             self._home.apply_retention(settings.retention_days, wait=True)
@@ -152,9 +153,11 @@ class Imports:
 
     def _known(self, import_id: str) -> int:
         with self._home.database.reading() as db:
-            known = [row.id for row in imports.newest_first(db)]
-        if import_id == "last" and known:
-            return known[0]
+            known = {row.id: row.format for row in imports.newest_first(db)}
+        # One import holds all that was ever added live to a chat, which `last` must not take.
+        undoable = [key for key, format_name in known.items() if format_name != live.FORMAT]
+        if import_id == "last" and undoable:
+            return undoable[0]
         key = ids.key_of("import", import_id) or ids.key_of("import", f"import_{import_id}")
         if key is None or key not in known:
             raise NotFoundError(f"there is no import '{import_id}'. See `kith imports list`")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from kith import config
-from kith.api import _brief, _finding, _stats
+from kith.api import _finding, _stats
 from kith.api._home import Home
 from kith.api.conversations import Conversations
 from kith.api.erase import Erase
@@ -18,9 +18,14 @@ from kith.api.messages import Messages
 from kith.api.people import People
 from kith.api.settings import Config
 from kith.ledger import lookup
+from kith.store import changes
 from kith.types import Author, Brief, RecallResult, SearchResult, Stats
 
 if TYPE_CHECKING:
+    from kith.api.contacts import Contacts
+    from kith.api.groups import Groups
+    from kith.api.jobs import Jobs
+    from kith.api.preferences import Preferences
     from kith.api.style import Style
 
 
@@ -58,6 +63,30 @@ class Kith:
         from kith.api.style import Style
 
         return Style(self._home)
+
+    @cached_property
+    def contacts(self) -> "Contacts":
+        from kith.api.contacts import Contacts
+
+        return Contacts(self._home)
+
+    @cached_property
+    def groups(self) -> "Groups":
+        from kith.api.groups import Groups
+
+        return Groups(self._home)
+
+    @cached_property
+    def preferences(self) -> "Preferences":
+        from kith.api.preferences import Preferences
+
+        return Preferences(self._home)
+
+    @cached_property
+    def jobs(self) -> "Jobs":
+        from kith.api.jobs import Jobs
+
+        return Jobs(self._home)
 
     @property
     def home(self) -> Path:
@@ -114,17 +143,32 @@ class Kith:
             )
             return _finding.recall(now, question, scope, limit)
 
-    def brief(self, person: str, *, about: str | None = None, budget: int = 6000) -> Brief:
+    def brief(
+        self,
+        person: str,
+        *,
+        about: str | None = None,
+        budget: int = 6000,
+        schema: str | None = None,
+    ) -> Brief:
         """What is known of a person, in at most `budget` characters of one-line JSON.
 
         The heading and one quote are given even where they exceed it.
         """
+        from kith.api import _brief
+
         with self._home.reading() as now:
-            return _brief.assemble(now, lookup.person(now.directory, person), about, budget)
+            desk = now.desk(self._home.schema(schema), self._home.now())
+            return _brief.assemble(now, desk, lookup.person(now.directory, person), about, budget)
 
     def stats(self) -> Stats:
         with self._home.reading() as now:
             return _stats.of(now, self.home)
+
+    def revision(self) -> int:
+        """A number that rises whenever messages, people or decisions change."""
+        with self._home.database.reading() as db:
+            return changes.watermark(db)
 
     def close(self) -> None:
         self._home.database.close()

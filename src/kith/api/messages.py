@@ -9,7 +9,7 @@ from kith.errors import InvalidArgumentError, NotFoundError
 from kith.ledger import ids, scopes
 from kith.store import messages
 from kith.store.rows import Row
-from kith.types import Excerpt, Message, Passage
+from kith.types import Added, Excerpt, LiveMessage, Message, Passage
 
 MOST_NEIGHBOURS = 100
 
@@ -38,6 +38,39 @@ class Messages:
             )
             rows = messages.in_order(now.db, scopes.conversations_in(now.directory, scope), scope)
             yield from map(now.views.message, rows)
+
+    def add(
+        self,
+        person: str | None,
+        message: LiveMessage | str,
+        *,
+        conversation: str | None = None,
+        platform: str | None = None,
+        new: bool = False,
+    ) -> Added:
+        """Appends a message to the latest chat with a person, or to a conversation.
+
+        A plain text is theirs, said just now. In a group, `person` is who said it. A name that is
+        like none there is makes a new contact, and with `new` any name does.
+        """
+        from kith.api import _live
+
+        given = LiveMessage(text=message) if isinstance(message, str) else message
+        return _live.add(
+            self._home,
+            person,
+            given,
+            conversation=conversation,
+            platform=platform,
+            is_new_contact=new,
+        )
+
+    def add_note(self, person: str, text: str, *, timestamp: str | None = None) -> Added:
+        """Keeps a note of the user's on someone. It is never taken for their words."""
+        from kith.api import _live
+
+        note = LiveMessage(text=text, is_me=True, timestamp=timestamp)
+        return _live.add(self._home, person, note, is_note=True)
 
     def get(self, message_id: str) -> Message:
         with self._home.reading() as now:

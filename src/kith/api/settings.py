@@ -3,7 +3,10 @@
 import re
 from dataclasses import replace
 
+import msgspec
+
 from kith import config
+from kith.api._arguments import as_path
 from kith.api._home import Home
 from kith.api.erase import Confirm, Erase
 from kith.config import Settings
@@ -12,6 +15,14 @@ from kith.ledger import identity
 
 _YES = ("on", "true", "yes", "1")
 _NO = ("off", "false", "no", "0", "none", "null")
+_OF_THE_MODEL = (
+    "model_url",
+    "model_name",
+    "model_key_variable",
+    "model_timeout",
+    "model_budget",
+    "model_parallel",
+)
 
 
 class Config:
@@ -46,7 +57,7 @@ class Config:
         `confirm` is asked if a retention period would erase messages at once.
         """
         typed = value.strip().casefold()
-        match key.casefold().replace("-", "_"):
+        match key.casefold().replace("-", "_").replace(".", "_"):
             case "name":
                 return self.set_name(value)
             case "timezone":
@@ -61,10 +72,18 @@ class Config:
             case "retention_days" if re.fullmatch("[1-9][0-9]{0,4}", typed):
                 Erase(self._home).older_than(int(typed), confirm=_if_any(confirm))
                 settings = replace(self.get(), retention_days=int(typed))
+            case "contact_schema" | "schema":
+                is_file = typed.endswith(".toml")
+                name = str(as_path(value).absolute()) if is_file else value.strip()
+                self._home.schema(name)
+                settings = replace(self.get(), contact_schema=name)
+            case setting if setting in _OF_THE_MODEL:
+                settings = _with_model_setting(self.get(), setting, value.strip())
             case _:
                 raise InvalidArgumentError(
                     f"cannot set '{key}' to '{value}'. Settings: name NAME, timezone ZONE, "
-                    "mask on|off, retention_days DAYS|off, min_profile_messages N"
+                    "mask on|off, retention_days DAYS|off, min_profile_messages N, "
+                    f"contact_schema NAME, {', '.join(_OF_THE_MODEL)}"
                 )
         config.save(self._home.path, settings)
         self._home.refresh_files()
@@ -78,6 +97,25 @@ class Config:
             identity.apply(now.db, now.directory, change, self._home.now())
             config.save(self._home.path, new)
         return new
+
+
+def _with_model_setting(settings: Settings, key: str, value: str) -> Settings:
+    from kith.models.endpoint import checked_url
+
+    if key == "model_url":
+        return replace(
+            settings, model_url="" if value.lower() in ("", *_NO) else checked_url(value)
+        )
+    # The value is not shown, since the likeliest mistake is to give the key itself.
+    if key == "model_key_variable" and not re.fullmatch("[A-Z_][A-Z0-9_]{0,63}", value):
+        raise InvalidArgumentError(
+            "model_key_variable is the name of an environment variable, such as KITH_API_KEY; "
+            "put the key itself in that variable"
+        )
+    try:
+        return msgspec.convert(msgspec.to_builtins(settings) | {key: value}, Settings, strict=False)
+    except msgspec.ValidationError as error:
+        raise InvalidArgumentError(f"cannot set {key} to '{value}': {error}") from None
 
 
 def _filled(name: str) -> str:

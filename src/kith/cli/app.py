@@ -6,11 +6,17 @@ from typing import Annotated
 import typer
 
 from kith.cli import (
+    adding,
     browsing,
+    capturing,
+    contacts,
     erasing,
     finding,
+    groups,
     importing,
+    models,
     people,
+    preferences,
     running,
     settings,
     sharing,
@@ -52,5 +58,9 @@ def _global_options(
     context.obj.home = home
 
 
-for module in (importing, finding, voice, browsing, people, sharing, erasing, settings, running):
+_IN_ORDER = (
+    *(importing, capturing, adding, finding, voice, preferences, contacts, groups, models),
+    *(browsing, people, sharing, erasing, settings, running),
+)
+for module in _IN_ORDER:
     app.add_typer(module.commands)

@@ -11,6 +11,7 @@ from kith.cli.options import (
     Limit,
     PersonFilter,
     PlatformFilter,
+    SchemaName,
     Since,
     Until,
     as_persona,
@@ -34,11 +35,13 @@ def brief(
     budget: Annotated[
         int, typer.Option(min=1, metavar="CHARS", help="The most characters, counted as JSON.")
     ] = 6000,
+    schema: SchemaName = None,
     as_json: Json = False,
 ) -> None:
     """Tell what is known of a person, with where they said it."""
     kith = open_kith(context)
-    output.show(kith.brief(person, about=about, budget=budget), as_json, renderer(kith).brief)
+    found = kith.brief(person, about=about, budget=budget, schema=schema)
+    output.show(found, as_json, renderer(kith).brief)
 
 
 @commands.command(context_settings=FREE_TEXT)

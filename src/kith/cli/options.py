@@ -25,6 +25,14 @@ PlatformFilter = Annotated[
 ]
 Since = Annotated[str | None, typer.Option(metavar="DATE", help="From this day, as 2025-03-14.")]
 Until = Annotated[str | None, typer.Option(metavar="DATE", help="Up to and including this day.")]
+Person = Annotated[str, typer.Argument(help="A name or id.")]
+SchemaName = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="Such as renovation, or a TOML file. [default: as configured]"
+    ),
+]
+Force = Annotated[bool, typer.Option("--force", help="Replace files that exist.")]
 Limit = Annotated[int, typer.Option(min=1, metavar="N", help="At most this many results.")]
 
 

@@ -15,6 +15,7 @@ _SECTIONS = {
     "awaiting_my_answer": "Awaiting your answer",
     "their_last_words": "Their last words",
     "my_last_words": "Your last words",
+    "notes": "Your notes",
     "first_words": "Their first words",
 }
 
@@ -84,18 +85,38 @@ class Renderer:
                 f"; {history.their_messages_in_groups:,} in {counted(history.groups, 'group')}"
             )
         line(amounts)
+        if brief.verdict:
+            self.verdict(brief.verdict)
+        if brief.facts:
+            line()
+            line("Facts", bold=True)
+        for name, fact in brief.facts.items():
+            line(f"  {name}: {fact.display}  ({fact.reliability})")
+            for one in fact.evidence:
+                self.evidence(one, indent=4)
         for key, heading in _SECTIONS.items():
             quotes: tuple[types.Evidence, ...] = getattr(brief, key)
             if quotes:
                 line()
                 line(heading, bold=True)
             for one in quotes:
-                quote = _indented(one.quote) + ("…" if one.truncated else "")
-                line(f"  {self.when(one.timestamp, one.time_basis)}  {quote}  [{one.message_id}]")
+                self.evidence(one)
         if brief.omitted:
             parts = (f"{n} of {key.replace('_', ' ')}" for key, n in brief.omitted.items())
             line()
             line(f"Left out: {', '.join(parts)}.", dim=True)
+
+    def evidence(self, one: "types.Evidence", indent: int = 2, lead: str = "") -> None:
+        quote = indented(one.quote) + ("…" if one.truncated else "")
+        when = self.when(one.timestamp, one.time_basis)
+        line(f"{' ' * indent}{when}  {lead}{quote}  [{one.message_id}]", dim=bool(lead))
+
+    def verdict(self, verdict: "types.Verdict") -> None:
+        when = self.when(verdict.decided_at, "instant")
+        reasons = f": {indented('; '.join(verdict.reasons))}" if verdict.reasons else ""
+        line(f"Verdict: {verdict.verdict} ({verdict.author}, {when}){reasons}")
+        for one in verdict.evidence:
+            self.evidence(one)
 
     def _source(self, hit: "types.Hit") -> None:
         when = self.when(hit.timestamp, hit.time_basis)
@@ -108,9 +129,9 @@ def _excerpt(one: "types.Excerpt") -> str:
 
 def _said(sender: str, text: str, kind: "types.Kind") -> str:
     label = "" if kind == "text" else f"({kind}) "
-    return f"{sender}: {label}{_indented(text)}" if sender else f"{label}{_indented(text)}"
+    return f"{sender}: {label}{indented(text)}" if sender else f"{label}{indented(text)}"
 
 
-def _indented(text: str) -> str:
+def indented(text: str) -> str:
     """So that a line inside a message cannot pass for a message of its own."""
     return text.replace("\n", "\n    | ")

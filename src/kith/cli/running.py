@@ -14,16 +14,25 @@ commands = typer.Typer()
 
 
 @commands.command()
-def serve(context: typer.Context) -> None:
+def serve(
+    context: typer.Context,
+    read_only: Annotated[
+        bool, typer.Option("--read-only", help="Leave out the tools that write.")
+    ] = False,
+) -> None:
     """Serve the memory to an agent, as MCP on standard input and output."""
     from kith import config
-    from kith.mcp import server
+    from kith.mcp import server, upkeep
 
     kith = open_kith(context, for_agent=True, may_be_new=True)
     if as_persona(context) and not config.is_set_up(kith.home):
         kith.init()
         output.warn([f"{kith.home} was not set up, and is now; it holds no chats yet"])
-    (server.build_as_personamcp if as_persona(context) else server.build)(kith).run("stdio")
+    if as_persona(context):
+        server.build_as_personamcp(kith).run("stdio")
+        return
+    with upkeep.running(kith):
+        server.build(kith, read_only=read_only).run("stdio")
 
 
 @commands.command()

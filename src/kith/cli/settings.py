@@ -40,7 +40,7 @@ def show(context: typer.Context, as_json: Json = False) -> None:
 def set_(
     context: typer.Context, key: str, value: str, yes: Yes = False, as_json: Json = False
 ) -> None:
-    """Change a setting: timezone, mask, retention_days or min_profile_messages."""
+    """Change a setting, such as timezone, contact_schema, model_url, mask or retention_days."""
     settings = open_kith(context).config.set(key, value, confirm=asking(yes))
     output.show(settings, as_json, lambda _: output.line(f"Set {key} to '{value}'."))
 

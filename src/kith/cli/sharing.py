@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from kith.cli import output
-from kith.cli.options import ConversationFilter, Json, PersonFilter, open_kith
+from kith.cli.options import ConversationFilter, Force, Json, PersonFilter, open_kith
 from kith.cli.output import counted
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def export(
     ] = "jsonl",
     person: PersonFilter = None,
     conversation: ConversationFilter = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace files that exist.")] = False,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Write out everything, or what concerns one person or conversation."""

@@ -22,6 +22,8 @@ class Cast:
     accounts: dict[Voice, int]
     #: Old and new names that only the messages showed to be one sender's.
     renamed: list[tuple[str, str]]
+    #: The number in `speakers` that is the user's, if they are in it.
+    me: int | None
 
 
 class Casting:
@@ -58,7 +60,8 @@ class Casting:
         mine = {same.root(account_id) for account_id in by_person[ME]}
         already_me = [voice for voice, account_id in cast.items() if same.root(account_id) in mine]
         verdicts = who.judge(list(cast), self._piece.chat.platform, already_me)
-        same.join([*mine, *(cast[v] for v, basis in verdicts.items() if basis != "other")])
+        my_accounts = [*mine, *(cast[v] for v, basis in verdicts.items() if basis != "other")]
+        same.join(my_accounts)
 
         captured_at = self._piece.last_at
         accounts.add_appearances(
@@ -85,11 +88,15 @@ class Casting:
             {row.id: same.root(row.account_id or _NOBODY) for row in self._rows.values()},
             cast,
             self._renamed,
+            same.root(my_accounts[0]) if my_accounts else None,
         )
 
     def _account(self, voice: Voice) -> int | None:
         chat = self._piece.chat
-        if voice.id:
+        placement = self._piece.placement
+        if placement and voice.name in placement.accounts:
+            account = accounts.with_id(self._db, placement.accounts[voice.name])
+        elif voice.id:
             account = accounts.with_external_id(self._db, chat.platform, voice.id)
         else:
             bearers = sorted(self._named[voice.name])

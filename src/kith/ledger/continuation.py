@@ -52,6 +52,8 @@ class Continuations:
     def find(self, piece: Piece, voices: list[Voice]) -> list[Overlap]:
         """Several, when the piece bridges the gap between two conversations. The oldest first."""
         chat = piece.chat
+        if piece.placement:
+            return [Overlap(key) for key in [piece.placement.conversation_id] if key]
         named = self._by_key.get(("id", chat.platform, chat.id or ""))
         if named is None and chat.known_by_title:
             named = self._by_key.get(("title", chat.platform, name_key(chat.title)))

@@ -26,11 +26,12 @@ class Reader(NamedTuple):
     version: str
     #: Takes the rows that lead up to a period, and those of the period.
     read: Callable[[list[Row], list[Row]], bytes]
+    #: How far back those first rows go.
+    lead_in: int = 2 * HOUR
 
 
 # Short enough to redo in a moment, and long enough that all of them merge in a moment.
 _PERIOD = 365 * DAY
-_LEAD_IN = 2 * HOUR
 _MOST_REMEMBERED = 64
 
 
@@ -73,10 +74,10 @@ class Derived:
             start, end = period * _PERIOD, (period + 1) * _PERIOD
             segment = self.unsaved.get((reader.kind, key, period)) or stored.get(period)
             if segment is None or any(
-                change > segment.watermark and first < end and last >= start - _LEAD_IN
+                change > segment.watermark and first < end and last >= start - reader.lead_in
                 for change, first, last in changed
             ):
-                lead_in = _visible(db, conversation, start - _LEAD_IN, start)
+                lead_in = _visible(db, conversation, start - reader.lead_in, start)
                 rows = _visible(db, conversation, start, end)
                 made = [
                     Segment(one.kind, key, period, self.watermark, basis, one.read(lead_in, rows))

@@ -11,6 +11,8 @@ from kith.store.decisions import Decision
 
 #: What PersonaMCP calls a generic conversation that has no title.
 UNTITLED = "Imported conversation"
+#: The platform of the conversations that hold the user's notes on a person.
+NOTES = "note"
 
 
 @dataclass(eq=False, slots=True)
@@ -41,6 +43,15 @@ class PersonEntry:
     @property
     def direct_conversations(self) -> list["ConversationEntry"]:
         return [one for one in self.conversations if not one.is_group and not self.is_me]
+
+    @property
+    def chats(self) -> list["ConversationEntry"]:
+        """The direct conversations in which the two talk, unlike the user's notes on them."""
+        return [one for one in self.direct_conversations if one.platform != NOTES]
+
+    @property
+    def notes(self) -> list["ConversationEntry"]:
+        return [one for one in self.direct_conversations if one.platform == NOTES]
 
 
 @dataclass(eq=False, slots=True)

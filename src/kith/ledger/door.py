@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from kith.errors import NoMessageOfMineError
 from kith.ledger import people, rulings
-from kith.ledger.cast import Casting
+from kith.ledger.cast import Cast, Casting
 from kith.ledger.continuation import Continuations
 from kith.ledger.rows import rows_of
 from kith.ledger.shifts import Shifts
@@ -18,6 +18,7 @@ from kith.store import conversations, imports, messages
 from kith.store.accounts import ME
 from kith.store.conversations import ChatRow
 from kith.store.database import Transaction
+from kith.store.rows import Row
 from kith.text.names import clean_name
 from kith.text.stamps import HOUR
 from kith.types import Progress
@@ -41,7 +42,7 @@ def admit(
     *,
     now: int,
     observer: bool,
-    progress: Callable[[Progress], None],
+    progress: Callable[[Progress], None] = lambda progress: None,
 ) -> Admitted:
     """Stores what is new in the pieces. If it raises, the caller's transaction undoes it all."""
     door = _Door(db, import_id, who, sum(piece.count for piece in pieces), progress)
@@ -83,6 +84,13 @@ def no_message_of_mine(voices: Sequence[Voice], who: WhoIsMe) -> NoMessageOfMine
         "Say which is you with --me NAME, or use --observer if you never spoke",
         senders,
     )
+
+
+def _as_the_assistants(rows: list[Row], cast: Cast) -> list[Row]:
+    for row in rows:
+        if row.kind == "text" and cast.speakers[row.sender_id] != cast.me:
+            row.kind = "bot"
+    return rows
 
 
 class _Door:
@@ -147,8 +155,12 @@ class _Door:
         counts = self.admitted.counts
         weaver = Weaver(self._db, self._import_id, conversation_id, cast.speakers, counts)
         windows = (rows_of(one, conversation_id, cast.senders, shifts) for one in piece.windows())
+        if piece.chat.with_assistant and cast.me is not None:
+            windows = (_as_the_assistants(window, cast) for window in windows)
         loose = conversation_id in self._continuations.loosely_timed
-        if loose and messages.span(self._db, conversation_id):
+        if piece.placement and piece.placement.is_new:
+            weaver.as_new([row for window in windows for row in window])
+        elif loose and messages.span(self._db, conversation_id):
             weaver.by_sequence([row for window in windows for row in window])
             self._advance(piece.count)
         else:

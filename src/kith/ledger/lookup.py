@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from kith.errors import AmbiguousNameError, NotFoundError
 from kith.ledger import ids
-from kith.ledger.directory import ConversationEntry, Directory, PersonEntry
+from kith.ledger.directory import NOTES, ConversationEntry, Directory, PersonEntry
 from kith.store.accounts import ME
 from kith.text.names import name_key
 
@@ -46,7 +46,11 @@ def conversation(directory: Directory, name: str) -> ConversationEntry:
             lambda one: [name] if name in one.external_ids else [],
             lambda one: [one.title],
             lambda one: [*one.titles, *one.external_ids, one.first_title or one.title],
-            lambda one: [] if one.is_group else [n for other in one.others for n in other.names],
+            lambda one: (
+                []
+                if one.is_group or one.platform == NOTES
+                else [n for other in one.others for n in other.names]
+            ),
         ),
         describe_conversation,
         ("conversation", "conversations"),

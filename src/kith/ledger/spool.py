@@ -17,6 +17,7 @@ from typing import IO, NamedTuple, TypeAlias
 import msgspec
 
 from kith.errors import InputError, StoreError
+from kith.ledger.placement import Placement
 from kith.sources import limits
 from kith.sources.blocks import too_long
 from kith.sources.reading import Chat, Reading, Time
@@ -71,6 +72,7 @@ class Piece:
     format: str
     file_stem: str
     _scratch: IO[bytes]
+    placement: Placement | None = None
     count: int = 0
     senders: dict[Signature, Tally] = field(default_factory=dict)
     #: The time bases of its readings; None for those without a time.
@@ -151,7 +153,7 @@ class Spool:
     def rewritten(self, piece: Piece, kept: Iterable[Placed]) -> Piece | None:
         """A piece of the same chat with only these readings, which are oldest first."""
         chat = replace(piece.chat, newest_first=False)
-        new = Piece(chat, piece.format, piece.file_stem, self._scratch)
+        new = Piece(chat, piece.format, piece.file_stem, self._scratch, piece.placement)
         stream = iter(kept)
         while placed := list(islice(stream, _WINDOW_READINGS)):
             self._append(new, placed)

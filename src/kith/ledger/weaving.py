@@ -84,6 +84,11 @@ class Weaver:
         same = [(stored[i], incoming[j]) for i, j in pairs]
         self._store(_interleaved(stored, incoming, pairs, incoming_first=False), same)
 
+    def as_new(self, rows: list[Row]) -> None:
+        """For a few messages that are known to repeat none."""
+        stored = messages.in_minutes(self._db, self._conversation_id, _by_minute(rows))
+        self._store(_interleaved(stored, rows, [], incoming_first=False), [])
+
     def finish(self) -> None:
         if self._stored_rows_changed:
             message_writes.recount(self._db, self._conversation_id)

@@ -57,7 +57,7 @@ def add(tool: Registrar, kith: Kith) -> None:
         about: Annotated[str | None, Field(description="Adds what they said on this.")] = None,
         budget: Annotated[int, Field(ge=1, description="In characters.")] = 6000,
     ) -> Brief:
-        """What is known of one person: names, history, last words, what awaits an answer."""
+        """What is known of one person: names, history, facts, last words, what awaits an answer."""
         return kith.brief(person, about=about, budget=budget)
 
     @tool("Search for exact words")

@@ -22,8 +22,21 @@ _READS_ONLY = ToolAnnotations(
 
 
 class Registrar:
-    def __init__(self, server: MCPServer) -> None:
+    def __init__(self, server: MCPServer, *, read_only: bool = False) -> None:
         self._server = server
+        self._read_only = read_only
+
+    def writing(
+        self, title: str, *, idempotent: bool = False
+    ) -> Callable[[Callable[P, R]], Callable[P, R]]:
+        """For a tool that adds to the memory. None of them destroys anything."""
+        if self._read_only:
+            return lambda function: function
+        hints = _READS_ONLY.model_copy(
+            update={"read_only_hint": False, "idempotent_hint": idempotent}
+        )
+        register = self._server.tool(title=title, annotations=hints)
+        return lambda function: register(_with_readable_errors(function))
 
     def __call__(self, title: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
         """For a tool that only reads."""

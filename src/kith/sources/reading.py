@@ -39,6 +39,8 @@ class Parts(Struct, frozen=True, omit_defaults=True, gc=False):
     forwarded_from: str = ""
     #: The words were spoken, and the app wrote them down.
     transcribed: bool = False
+    #: What a notice stands for, such as a hand-over pack, as JSON.
+    document: str = ""
 
 
 class Reading(Struct, array_like=True, gc=False):

@@ -63,7 +63,7 @@ class TimeReader:
 
     def __init__(
         self,
-        file: InputFile,
+        file: InputFile | None,
         options: ReadOptions,
         all_times: Callable[[], Iterable[object]] = tuple,
         *,
@@ -108,7 +108,11 @@ class TimeReader:
         if self._order is None:
             dates = list(self._all_dates()) or [example]
             self._order, guessed = stamps.settle_order(dates, chronological=self._chronological)
-            if guessed:
+            if guessed and self._file is None:
+                raise InputError(
+                    f"{'/'.join(example)} could be day or month first; put the year first"
+                )
+            if guessed and self._file:
                 self._file.warn(
                     f"dates such as {'/'.join(example)} could be day or month first, and the guess "
                     "was day first. If that is wrong, undo the import and use --month-first"
@@ -161,6 +165,11 @@ class TimeReader:
 
 
 _ORDER_NAMES = {"dmy": "day/month/year", "mdy": "month/day/year", "ymd": "year/month/day"}
+
+
+def typed_time(text: str) -> Time:
+    """A time that the user gave as an argument."""
+    return TimeReader(None, ReadOptions()).read(text, "the time")
 
 
 def clock(match: re.Match[str], place: str) -> int:

@@ -57,6 +57,11 @@ def everyone(db: Connection) -> list[AccountRow]:
     return list(starmap(AccountRow, db.execute("SELECT * FROM accounts ORDER BY id")))
 
 
+def with_id(db: Connection, account_id: int) -> AccountRow | None:
+    found = db.execute("SELECT * FROM accounts WHERE id = ?", (account_id,)).fetchall()
+    return next(starmap(AccountRow, found), None)
+
+
 def with_external_id(db: Connection, platform: str, external_id: str) -> AccountRow | None:
     query = "SELECT * FROM accounts WHERE platform = ? AND external_id = ?"
     return next(starmap(AccountRow, db.execute(query, (platform, external_id)).fetchall()), None)

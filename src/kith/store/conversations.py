@@ -8,7 +8,7 @@ from apsw import Connection
 from kith.store import changes
 
 #: What stands for the platform where a file does not name one.
-ANY_PLATFORM = ("json", "spreadsheet")
+ANY_PLATFORM = ("json", "spreadsheet", "live")
 
 
 class ChatRow(NamedTuple):
@@ -46,6 +46,13 @@ def chats(db: Connection) -> list[ChatRow]:
     return list(starmap(ChatRow, db.execute("SELECT * FROM chats ORDER BY captured_at, import_id")))
 
 
+def import_of(db: Connection, conversation_id: int | None, format_name: str) -> int | None:
+    """The latest import in that format that held the conversation."""
+    query = "SELECT max(import_id) FROM chats WHERE conversation_id = ? AND format = ?"
+    found: int | None = db.execute(query, (conversation_id, format_name)).get
+    return found
+
+
 def forwardings(db: Connection) -> dict[int, int]:
     query = "SELECT id, merged_into FROM conversations WHERE merged_into IS NOT NULL"
     return dict(db.execute(query))
@@ -63,7 +70,7 @@ def merge(db: Connection, absorbed: int, into: int, *, absorbed_is_earlier: bool
         ) shared WHERE conversation_id = :later AND messages.at = shared.at""",
         names,
     )
-    for table in ("messages", "senders", "accounts", "chats", "decisions"):
+    for table in ("messages", "senders", "accounts", "chats", "decisions", "job_log"):
         query = f"UPDATE {table} SET conversation_id = :into WHERE conversation_id = :absorbed"
         db.execute(query, names)
     db.execute(

@@ -9,7 +9,19 @@ from apsw import Connection
 from kith.store import changes
 from kith.store.values import EACH, as_json
 
-Kind = Literal["me", "merge", "split", "rename", "private", "context", "erase"]
+Kind = Literal[
+    "me",
+    "merge",
+    "split",
+    "rename",
+    "private",
+    "context",
+    "erase",
+    "fact",
+    "verdict",
+    "exclude",
+    "preference",
+]
 
 
 class Decision(NamedTuple):
@@ -57,6 +69,10 @@ def in_order(db: Connection) -> list[Decision]:
         Decision._make((*row[:-1], tuple(msgspec.json.decode(row[-1]))))
         for row in db.execute(query)
     ]
+
+
+def reword(db: Connection, decision_id: int, value: str) -> None:
+    db.execute("UPDATE decisions SET value = ? WHERE id = ?", (value, decision_id))
 
 
 def delete(db: Connection, ids: Iterable[int]) -> None:

@@ -38,7 +38,7 @@ def begin(
 
 
 def finish(db: Connection, import_id: int, added: int, duplicates: int) -> None:
-    query = "UPDATE imports SET added = ?, duplicates = ? WHERE id = ?"
+    query = "UPDATE imports SET added = added + ?, duplicates = duplicates + ? WHERE id = ?"
     db.execute(query, (added, duplicates, import_id))
 
 

@@ -23,7 +23,7 @@ def insert(db: Connection, rows: Sequence[Row]) -> None:
     """Stores rows of one conversation, oldest first, and gives them consecutive ids."""
     if not rows:
         return
-    last_id = db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'messages'").get or 0
+    last_id = messages.last_id(db)
     by_sender: defaultdict[int, list[Row]] = defaultdict(list)
     for number, row in enumerate(rows, last_id + 1):
         row.id = number

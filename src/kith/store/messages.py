@@ -20,6 +20,24 @@ def by_id(db: Connection, ids: Iterable[int]) -> list[Row]:
     return list(_select(db, f"messages m WHERE m.id IN {EACH}", [as_json(ids)]))
 
 
+def with_external_id(db: Connection, conversation_id: int, external_id: str) -> list[Row]:
+    rest = "messages m WHERE m.conversation_id = ? AND m.external_id = ?"
+    return list(_select(db, rest, [conversation_id, external_id]))
+
+
+def with_documents(db: Connection, conversations: Iterable[int]) -> list[Row]:
+    """Oldest first."""
+    rest = (
+        f"messages m INDEXED BY messages_with_documents WHERE m.conversation_id IN {EACH}"
+        """ AND kind = 'notice' AND instr(parts, '"document":') ORDER BY m.at, m.seq"""
+    )
+    return list(_select(db, rest, [as_json(conversations)]))
+
+
+def last_id(db: Connection) -> int:
+    return int(db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'messages'").get or 0)
+
+
 def in_order(db: Connection, conversations: Collection[int], scope: Scope) -> Iterator[Row]:
     """Oldest first, as a stream."""
     condition, parameters = scope.condition()

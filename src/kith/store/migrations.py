@@ -7,7 +7,10 @@ from apsw import Connection
 
 
 def _create(db: Connection) -> None:
-    db.execute(Path(__file__).with_name("schema.sql").read_text(encoding="utf-8"))
+    # The ledger comes first, since the others have triggers on it.
+    files = Path(__file__).with_name("schema").glob("*.sql")
+    for file in sorted(files, key=lambda file: (file.stem != "ledger", file.stem)):
+        db.execute(file.read_text(encoding="utf-8"))
 
 
 _STEPS: tuple[Callable[[Connection], None], ...] = (_create,)

@@ -41,7 +41,7 @@ def select(
         if context in (None, "", one.context) and platform in (None, "", one.platform)
     ]
     phrase = f" to {person}" if person else f" in {context} chats" if context else ""
-    return Audience(tuple(chosen), len(chosen) == len(corpus.directory.conversations), phrase)
+    return Audience(tuple(chosen), len(chosen) == len(corpus.everywhere), phrase)
 
 
 def _bearers(
@@ -64,7 +64,7 @@ def _bearers(
 
 def _share_a_platform(people: list[PersonEntry], only: str | None = None) -> bool:
     platforms = Counter(
-        name for person in people for name in {one.platform for one in person.direct_conversations}
+        name for person in people for name in {one.platform for one in person.chats}
     )
     return any(count > 1 for name, count in platforms.items() if only in (None, "", name))
 
@@ -80,5 +80,5 @@ def by_name(corpus: Corpus) -> Iterator[tuple[str, tuple[ConversationEntry, ...]
 
 
 def _answered_chats(corpus: Corpus, people: list[PersonEntry]) -> tuple[ConversationEntry, ...]:
-    direct = dict.fromkeys(one for person in people for one in person.direct_conversations)
+    direct = dict.fromkeys(one for person in people for one in person.chats)
     return tuple(one for one in direct if corpus.interaction_count([one]))

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct, field
 
 from kith.ledger.derived import Derived, Reader
-from kith.ledger.directory import ConversationEntry, Directory
+from kith.ledger.directory import NOTES, ConversationEntry, Directory
 from kith.store import messages
 from kith.store.database import Transaction
 from kith.store.rows import Row
@@ -46,7 +46,7 @@ class Corpus:
 
     @property
     def everywhere(self) -> list[ConversationEntry]:
-        return list(self.directory.conversations.values())
+        return [one for one in self.directory.conversations.values() if one.platform != NOTES]
 
     def sides(self, conversations: Iterable[ConversationEntry]) -> Sides:
         total, is_small = Sides(), self.directory.my_texts <= SMALL_HOME

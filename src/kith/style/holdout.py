@@ -129,7 +129,7 @@ def _load(corpus: Corpus, place: _Place) -> Interaction:
 def _alike(corpus: Corpus, conversation: ConversationEntry) -> Audience:
     """The same platform and, outside groups, the same person."""
     others = [] if conversation.is_group else conversation.others
-    chosen = others[0].direct_conversations if others else corpus.everywhere
+    chosen = others[0].chats if others else corpus.everywhere
     return Audience(tuple(one for one in chosen if one.platform == conversation.platform), False)
 
 

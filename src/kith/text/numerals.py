@@ -7,7 +7,15 @@ from typing import NamedTuple
 _DIGITS = dict(zip("零〇一幺二两俩三四五六七八九", map(int, "00112223456789"), strict=True))
 _UNITS = {"十": 10, "百": 100, "千": 1000}
 _SCALES = {"万": 10**4, "亿": 10**8}
-_WORDS = {"k": "千", "w": "万", "wan": "万", "grand": "千", "thousand": "千", "million": "百万", "mil": "百万"}
+_WORDS = {
+    "k": "千",
+    "w": "万",
+    "wan": "万",
+    "grand": "千",
+    "thousand": "千",
+    "million": "百万",
+    "mil": "百万",
+}
 
 _HAN_DIGIT = f"[{''.join(_DIGITS)}]"
 _ARABIC = r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?"
@@ -15,15 +23,18 @@ _WORD = rf" ?(?:{'|'.join(_WORDS)})(?![a-z])"
 _NUMBER = (
     rf"(?:{_ARABIC}|[{''.join(_DIGITS)}十百])"
     rf"(?:{_HAN_DIGIT}(?<![0-9].)|[十廿百千亿]| ?万|{_WORD}|(?<=[百千万kw]){_ARABIC}"
-    rf"|点(?={_HAN_DIGIT}{{1,2}}[万平个方])|(?<=[十百])几|(?<=[0-9十百千万w])[多来余]){{0,12}}"
+    rf"|点(?={_HAN_DIGIT}{{1,2}}[万平个方])|(?<=[十百]{_HAN_DIGIT})点(?={_HAN_DIGIT}$)|(?<=[十百])几|(?<=[0-9十百千万w])[多来余]){{0,12}}"
 )
 _AMOUNT = re.compile(
-    rf"(?=[0-9{''.join(_DIGITS)}十百])(?<![0-9.])({_NUMBER})(?: ?(?:到|至|-+|~|to) ?({_NUMBER}))?"
+    rf"(?=[0-9{''.join(_DIGITS)}十百])(?<![0-9.])({_NUMBER})(?: ?(?:到|至|-+|~|to) ?({_NUMBER}))?",
+    re.MULTILINE,
 )
 _NEIGHBOURS = re.compile(r"([0-9]{1,3})[ 、/]([0-9]{1,3})(万|w|k)")
 _TWO_DIGITS = re.compile(f"(?<![点零〇]){_HAN_DIGIT}{{2}}")
 _TOKEN = re.compile(rf"[0-9.]+|{_HAN_DIGIT}(?:点{_HAN_DIGIT}+)?|.")
 _SCALE_WORD = re.compile(_WORD)
+_AS_ON_A_CHEQUE = str.maketrans("壹贰叁肆伍陆柒捌玖拾佰仟", "一二三四五六七八九十百千")
+_HAS_CHEQUE_DIGIT = re.compile("[壹贰叁肆伍陆柒捌玖][拾佰仟万]").search
 _LONGEST = 24
 # 一 begins 一平 or 一个 after a whole amount far more often than it ends 两万一.
 _NEXT_WORD = re.compile(r"[万千wk][一两](?=[平个套间年天起共下样般点直定分次口方米])")
@@ -43,7 +54,7 @@ class Amount(NamedTuple):
 
 def amounts(folded: str) -> Iterator[Amount]:
     """The amounts in a folded text, in order."""
-    skip_to = 0
+    skip_to, folded = 0, folded.translate(_AS_ON_A_CHEQUE) if _HAS_CHEQUE_DIGIT(folded) else folded
     for match in _AMOUNT.finditer(folded):
         start, end = match.span()
         if start < skip_to:
@@ -66,6 +77,9 @@ def _amount(start: int, end: int, first: str, second: str | None) -> Amount | No
     if second is None and first.isdecimal():
         return Amount(start, end, int(first), int(first), False, False)
     first, second = _plain(first), _plain(second or "")
+    if not second and first.count("万") == 2:  # 九万十万 is nine or ten 万.
+        first, _, second = first.partition("万")
+        first += "万"
     bounds, upper = _bounds(first), _bounds(second) if second else None
     scaled = any(unit in first + second for unit in "千万亿")
     if bounds is None or not second:
@@ -83,7 +97,13 @@ def _amount(start: int, end: int, first: str, second: str | None) -> Amount | No
 
 def _plain(number: str) -> str:
     number = _SCALE_WORD.sub(lambda word: _WORDS[word[0].strip()], number)
-    return number.replace(",", "").replace(" ", "").replace("来", "").replace("余", "多").replace("廿", "二十")
+    return (
+        number.replace(",", "")
+        .replace(" ", "")
+        .replace("来", "")
+        .replace("余", "多")
+        .replace("廿", "二十")
+    )
 
 
 def _bounds(number: str) -> tuple[float, float] | None:

@@ -42,13 +42,17 @@ class _Compiled(NamedTuple):
 
 
 class Phrases:
-    """Raises ValueError for a phrase that is not in the notation."""
+    """Nothing is compiled until it is needed."""
 
     def __init__(
         self, phrases: Iterable[str], lists: Mapping[str, Iterable[str]] | None = None
     ) -> None:
         self.phrases = sorted(dict.fromkeys(phrases), key=len, reverse=True)
-        self._parts = [_Parser(phrase, lists or {}, 0).whole() for phrase in self.phrases]
+        self._lists = lists or {}
+
+    def check(self) -> None:
+        """Raises ValueError for a phrase that is not in the notation."""
+        _united(self._parts, "")
 
     def search(self, text: str, start: int = 0, end: int = 2**31) -> re.Match[str] | None:
         return self._for(text).search(text, start, end)
@@ -75,6 +79,10 @@ class Phrases:
     def _for(self, text: str) -> re.Pattern[str]:
         # Each alternative costs time at every place, so those of the other script are left out.
         return self._ascii if text.isascii() else self._any if _HAS_LATIN(text) else self._chinese
+
+    @cached_property
+    def _parts(self) -> list[_Compiled]:
+        return [_Parser(phrase, self._lists, 0).whole() for phrase in self.phrases]
 
     @cached_property
     def _any(self) -> re.Pattern[str]:
@@ -188,4 +196,6 @@ class _Parser:
         if not self._lists.get(name):
             raise ValueError(f"'{self._phrase}' names a list '{name}' that there is not")
         longest_first = sorted(self._lists[name], key=len, reverse=True)
-        return _either([_Parser(one, self._lists, self._depth + 1).whole() for one in longest_first])
+        return _either(
+            [_Parser(one, self._lists, self._depth + 1).whole() for one in longest_first]
+        )

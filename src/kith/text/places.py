@@ -10,11 +10,11 @@ from typing import NamedTuple
 from kith.text import wordlists, words
 
 _LISTS = wordlists.beside(__file__)
-_NOT_BEFORE = re.compile('|'.join(_LISTS['not_before']), re.MULTILINE)
-_PEOPLES = (
-    "朝鲜|土家|苗|藏|羌|彝|布依|侗|哈尼|壮|傣|白|景颇|傈僳|回|蒙古|柯尔克孜|哈萨克|黎|满|瑶|畲|维吾尔|各"
+_NOT_BEFORE = re.compile("|".join(_LISTS["not_before"]), re.MULTILINE)
+_PEOPLES = "|".join(_LISTS["peoples"])
+_SUFFIX = re.compile(
+    f"(?<=..)(?:(?:(?:{_PEOPLES})族?)*自治[州县旗区]|新区|林区|地区|[省市区县盟旗])$"
 )
-_SUFFIX = re.compile(f"(?<=..)(?:(?:(?:{_PEOPLES})族?)*自治[州县旗区]|新区|林区|地区|[省市区县盟旗])$")
 _LEADS_UP = re.compile("[在再于搁喺写]").match
 _LINK = re.compile(r"[\n的]?(?:下面|下边|下属|底下|旁边)?的?")
 
@@ -60,6 +60,8 @@ def find(folded: str) -> list[Place]:
 
 def city_named(folded: str) -> frozenset[str]:
     """The cities that a whole text may name, by any name."""
+    if (name := _gazetteer().names.get(f"{folded}市")) and name.level == 1:
+        return name.cities  # 吉林 is a province too.
     found = find(folded)
     if len(found) == 1:
         return found[0].cities
@@ -112,7 +114,9 @@ def _gazetteer() -> _Gazetteer:
         city = _SUFFIX.sub("", full)
         for name in (full, city):
             levels[1][name].add(city)
-        for name in () if is_municipality else (area.province_name, _SUFFIX.sub("", area.province_name)):
+        for name in (
+            () if is_municipality else (area.province_name, _SUFFIX.sub("", area.province_name))
+        ):
             levels[0][name].add(city)
         if area.district_name and area.district_name != full:
             levels[2][area.district_name].add(city)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from kith.types._contacts import BriefFact, Verdict
 from kith.types._messages import TRUST_NOTICE, Evidence
 
 
@@ -142,6 +143,10 @@ class Brief:
     #: As `platform:id`, or `platform:name` where the platform gave no id.
     accounts: tuple[str, ...]
     history: Acquaintance
+    facts: dict[str, BriefFact]
+    verdict: Verdict | None
+    #: The user's own notes on them.
+    notes: tuple[Evidence, ...]
     first_words: tuple[Evidence, ...]
     awaiting_my_answer: tuple[Evidence, ...]
     their_last_words: tuple[Evidence, ...]

@@ -117,6 +117,8 @@ CREATE INDEX messages_in_order ON messages (conversation_id, at, seq);
 CREATE INDEX messages_awaiting_target ON messages (conversation_id)
     WHERE reply_ref IS NOT NULL AND reply_to IS NULL;
 CREATE INDEX messages_by_target ON messages (reply_to) WHERE reply_to IS NOT NULL;
+CREATE INDEX messages_with_documents ON messages (conversation_id)
+    WHERE kind = 'notice' AND instr(parts, '"document":');
 CREATE INDEX messages_loosely_timed ON messages (conversation_id)
     WHERE time_basis IN ('approximate', 'unknown');
 

@@ -1,0 +1,5 @@
+"""`capture`."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Group digests and member profiles."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,112 @@
+"""`refresh` and `model`: reading what is due, and the endpoint that may help."""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kith.cli import output
+from kith.cli.options import Json, SchemaName, Since, open_kith
+from kith.cli.output import counted, line
+
+if TYPE_CHECKING:
+    from kith import types
+
+commands = typer.Typer()
+model = typer.Typer(
+    help="The model endpoint, which is off until you set one up.", no_args_is_help=True
+)
+commands.add_typer(model, name="model")
+
+
+@commands.command()
+def refresh(
+    context: typer.Context,
+    person: Annotated[str | None, typer.Option(metavar="P", help="Only this contact.")] = None,
+    schema: SchemaName = None,
+    budget: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="CALLS", help="The most calls. [default: model_budget]"),
+    ] = None,
+    rules_only: Annotated[bool, typer.Option("--rules-only", help="Call no model.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Read what is due, with the model if one is set up. Stop it at any time: it resumes."""
+    with _counter() as progress:
+        done = open_kith(context).jobs.refresh(
+            person=person, schema=schema, budget=budget, rules_only=rules_only, progress=progress
+        )
+    output.show(done, as_json, _render_refresh)
+    output.warn([f"the model stopped: {done.stopped_because}"] if done.stopped_because else [])
+
+
+def _render_refresh(done: "types.Refreshed") -> None:
+    line(
+        f"{done.with_a_fact:,} of {counted(done.contacts, 'contact')} have a fact ({done.schema_name})."
+    )
+    if done.model:
+        read = f"{counted(done.windows_read, 'window')}"
+        written = counted(done.summaries, "summary", "summaries")
+        line(f"{done.model} read {read} and wrote {written}, in {counted(done.calls, 'call')}.")
+    if done.refused:
+        line(f"The gate refused: {_by_reason(done.refused)}.")
+    if done.failed:
+        line(f"Failed: {_by_reason(done.failed)}.")
+    if done.remaining:
+        line(f"{counted(done.remaining, 'job')} still due; run `kith refresh` again.")
+
+
+@model.command()
+def check(context: typer.Context, as_json: Json = False) -> None:
+    """Ask the endpoint one question, which holds none of your chats."""
+    found = open_kith(context).jobs.check()
+    output.show(found, as_json, lambda _: line(f"{found.model} answered in {found.seconds} s."))
+
+
+@model.command()
+def usage(context: typer.Context, since: Since = None, as_json: Json = False) -> None:
+    """Report calls, tokens, failures, and what the gate let through and refused."""
+
+    def render(uses: "list[types.ModelUse]") -> None:
+        output.table(
+            (
+                "Reader",
+                "Task",
+                "Jobs",
+                "Calls",
+                "Tokens in",
+                "Out",
+                "Accepted",
+                "Refused",
+                "Failed",
+            ),
+            [
+                (
+                    *(use.reader, use.task, use.jobs, use.calls, use.input_tokens),
+                    *(use.output_tokens, use.accepted),
+                    *map(_by_reason, (use.refused, use.failed)),
+                )
+                for use in uses
+            ],
+            empty="No model or agent has read anything.",
+        )
+
+    output.show(open_kith(context).jobs.usage(since=since), as_json, render)
+
+
+def _by_reason(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {reason.replace('_', ' ')}" for reason, count in counts.items())
+
+
+@contextmanager
+def _counter() -> Iterator[Callable[[int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
+
+    from rich.console import Console
+
+    with Console(stderr=True).status("Reading") as status:
+        yield lambda done: status.update(f"Reading: {counted(done, 'job')} answered")

@@ -1,0 +1,5 @@
+"""The user's standing preferences."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,168 @@
+"""One state of the ledger under one schema, and the claims that it holds about each person."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import msgspec
+from msgspec import Struct
+
+from kith.claims.claim import Claim
+from kith.claims.gate import Gate
+from kith.contacts import merging, packs, rulings
+from kith.contacts.checks import ContactChecks
+from kith.contacts.merging import Belief
+from kith.contacts.reading import dialogue
+from kith.contacts.schema import Schema
+from kith.ledger.derived import Derived, Reader
+from kith.ledger.directory import NOTES, ConversationEntry, Directory, PersonEntry
+from kith.ledger.views import Views
+from kith.store import answers, captures, job_log, messages
+from kith.store.database import Transaction
+from kith.store.rows import Row
+from kith.text.stamps import DAY
+
+# How far back a period is read from, for the question that it answers and the price it repeats.
+_LEAD_IN = 90 * DAY
+
+
+class _Read(Struct, array_like=True):
+    claims: list[Claim]
+    refusals: dict[str, int]
+
+
+_decode = msgspec.msgpack.Decoder(_Read).decode
+
+
+@dataclass(frozen=True)
+class Desk:
+    db: Transaction
+    directory: Directory
+    derived: Derived
+    views: Views
+    schema: Schema
+    now: int
+
+    @property
+    def task(self) -> str:
+        """What answers and segments for this schema are filed under."""
+        return f"facts {self.schema.name}"
+
+    @cached_property
+    def rulings(self) -> rulings.Rulings:
+        return self.derived.remembered("rulings", lambda: rulings.Rulings(self.db, self.directory))
+
+    @cached_property
+    def model_failures(self) -> dict[int, str]:
+        return job_log.last_failures(self.db, self.task)
+
+    @cached_property
+    def capture_outcomes(self) -> dict[int, str]:
+        return captures.last_outcomes(self.db)
+
+    def contacts(self, *, with_groups: bool = False) -> list[PersonEntry]:
+        """Those with whom the user has a chat of two, or about whom they have written."""
+        return [
+            one
+            for one in self.directory.people.values()
+            if not one.is_me
+            and (
+                any(not chat.with_assistant for chat in one.direct_conversations)
+                or self.rulings.concern(one)
+                or (with_groups and any(chat.is_group for chat in one.conversations))
+            )
+        ]
+
+    def beliefs(self, person: PersonEntry) -> dict[str, Belief]:
+        last_said_at = max((sender.row.last_at or 0 for sender in person.senders), default=0)
+        return merging.merge(self.schema, self.claims(person), last_said_at)
+
+    def claims(self, person: PersonEntry) -> Iterator[Claim]:
+        theirs = {sender.row.id for sender in person.senders}
+        spoken_in = [one for one in person.conversations if _is_read(one)]
+        for conversation in spoken_in:
+            found = self._by_sender(conversation)
+            for sender_id in sorted(theirs & found.keys()):
+                yield from found[sender_id]
+            if not conversation.is_group:
+                yield from found.get(None, ())
+        if self._has_answers:
+            yield from self._answered(spoken_in, theirs)
+
+    def refusals(self, people: list[PersonEntry]) -> Counter[str]:
+        """What the gate refused of the rules' proposals, in the chats with them."""
+        chats = (one for person in people for one in person.chats if _is_read(one))
+        return sum(
+            (Counter(read.refusals) for one in chats for read in self._reads(one)), Counter()
+        )
+
+    @cached_property
+    def _has_answers(self) -> bool:
+        return answers.any_for(self.db, self.task)
+
+    @cached_property
+    def _groups(self) -> dict[int, dict[int | None, list[Claim]]]:
+        return {}
+
+    def _by_sender(self, conversation: ConversationEntry) -> dict[int | None, list[Claim]]:
+        found = self._groups.get(conversation.id)
+        if found is None:
+            found = {}
+            for read in self._reads(conversation):
+                for claim in read.claims:
+                    found.setdefault(claim.sender_id, []).append(claim)
+            if conversation.is_group:  # Each of its members asks for it.
+                self._groups[conversation.id] = found
+        return found
+
+    def _reads(self, conversation: ConversationEntry) -> Iterator[_Read]:
+        version = f"{dialogue.VERSION} {self.schema.version} {conversation.is_group}"
+        read = partial(_read, self.schema, conversation)
+        reader = Reader(self.task, version, read, 0 if conversation.is_group else _LEAD_IN)
+        return map(_decode, self.derived.segments(self.db, conversation, reader))
+
+    def _answered(self, spoken_in: list[ConversationEntry], theirs: set[int]) -> Iterator[Claim]:
+        stored = answers.claims_in(self.db, (one.id for one in spoken_in), self.task)
+        rows = {row.id: row for row in messages.by_id(self.db, (c.message_id for _, c in stored))}
+        checks = ContactChecks(self.schema, theirs, ())
+        seen = set()
+        for origin, one in stored:
+            row = rows[one.message_id]
+            # Windows overlap; and who is me, or the schema, may have changed since.
+            key = row.id, one.field, str(one.value)
+            if key not in seen and checks.may_speak(row) and checks.fits(one.field, one.value):
+                seen.add(key)
+                claim = Claim(one.field, one.value, one.stance, one.basis, origin, one.quote)
+                yield claim.citing(row, one.question_id)
+
+
+def sides(conversation: ConversationEntry) -> tuple[set[int], set[int]]:
+    """The sender rows that are theirs, and those that are ours."""
+    everyone = conversation.senders
+    return (
+        {one.row.id for one in everyone if one.person and not one.is_me},
+        {one.row.id for one in everyone if one.is_me},
+    )
+
+
+def _is_read(conversation: ConversationEntry) -> bool:
+    return not conversation.with_assistant and conversation.platform != NOTES
+
+
+def _read(
+    schema: Schema, conversation: ConversationEntry, lead_in: list[Row], rows: list[Row]
+) -> bytes:
+    theirs, ours = sides(conversation)
+    talk = lead_in + rows if rows else []
+    if conversation.is_group:
+        proposals = dialogue.read_in_company(schema, (r for r in rows if r.sender_id in theirs))
+    else:
+        proposals = dialogue.read(schema, talk, ours)
+    earlier = {row.id for row in lead_in}
+    gate = Gate(ContactChecks(schema, theirs, ours, talk), {row.id: row for row in talk})
+    claims = gate.admit((one for one in proposals if one.message_id not in earlier), "rule")
+    for row in rows:
+        if row.parts and row.kind == "notice":
+            claims += packs.claims_in(row, schema, gate)
+    return msgspec.msgpack.encode(_Read(claims, dict(gate.refusals)))

@@ -1,0 +1,1 @@
+"""The rule-based reader, in parts that every schema shares."""

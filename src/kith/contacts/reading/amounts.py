@@ -1,0 +1,114 @@
+"""Whether a figure that they mention is the field's own: by its unit, a cue, or our question."""
+
+from kith.contacts.reading import figures
+from kith.contacts.reading.lexicon import LEXICON
+from kith.contacts.reading.mentions import Mention
+from kith.contacts.reading.statements import Said, Statement, stated
+from kith.store.rows import Row
+from kith.text.folding import fold
+from kith.text.numerals import Amount
+
+# A corrected figure is of the same order as the wrong one, or has lost a nought.
+_MOST_CORRECTION = 12
+
+
+def statement(said: Said, mention: Mention, *, is_denied: bool) -> Statement | None:
+    field, text, setting = mention.field, said.text, said.setting
+    amount = figures.amount_of(mention)
+    around = figures.surroundings(said.utterance, mention, said.mentions)
+    if amount is None or figures.is_of_something_else(text, mention, around):
+        return None
+    rank = figures.rank(text, mention, around)
+    found = stated(mention, figures.value_of(field, amount, text, around), rank=rank)
+    # The inner area stands in for the gross one only until that is known.
+    found = found._replace(basis="inferred") if rank < 0 else found
+    twins = [one for one in said.mentions if one.start == mention.start and one is not mention]
+    has_own_unit = mention.form == "named" and all(one.form != "named" for one in twins)
+    if (
+        (has_own_unit and field.type == "quantity")
+        or figures.is_cued(setting.schema, text, mention, around)
+        or field.cues.fullmatch(said.last_words.strip())
+    ):
+        return found
+    if any(figures.is_cued(setting.schema, text, one, around) for one in twins):
+        return None
+    here = [one for one in said.found if one.field is field]
+    standing = here[-1] if here else setting.standing.get(field)
+    if is_denied:
+        return found if standing else None
+    is_filled = any(one.stance == "is" for one in here)
+    is_alone = figures.stands_alone(text, mention, around.clause, said.mentions)
+    asker = _asker(said, mention, is_alone=is_alone, is_filled=is_filled)
+    if asker and (is_alone or not is_filled):
+        return _as_asked(found, asker)._replace(answers=asker, rank=rank - is_filled)
+    if said.is_correction and standing and _corrects(said, standing, amount):
+        return found._replace(rank=rank + is_filled)
+    is_bounded = field.type == "money" and None in found.value.values() and mention.form == "named"
+    if is_bounded or (is_alone and not is_filled and _needs_no_cue(said, mention, amount)):
+        return found._replace(basis="inferred")
+    return None
+
+
+def _asker(said: Said, mention: Mention, *, is_alone: bool, is_filled: bool) -> Row | None:
+    setting, field = said.setting, mention.field
+    if field in setting.in_this_turn or (is_filled and mention.form == "bare"):
+        return None
+    if asker := setting.question.raises(field):
+        return asker if mention.form != "bare" or _is_next_asked(said, mention) else None
+    if mention.form == "named":
+        return setting.still_open.get(field) if is_alone else None
+    # 是143的吗 / 不是，99; and 104平的话… / 对，104.
+    guesses = (one for one in setting.question.offers if one.mention.field is field)
+    guess = next((one for one in guesses if figures.amount_of(one.mention)), None)
+    opening = said.utterance.clauses[0]
+    is_reply = LEXICON.no.fullmatch(said.text, *opening) or (
+        guess
+        and guess.mention.value.low == mention.value.low
+        and LEXICON.agreeing.search(said.text)
+    )
+    return guess.row if guess and is_reply and field.type == "quantity" else None
+
+
+def _is_next_asked(said: Said, mention: Mention) -> bool:
+    """Asked for two things, they answer in our order."""
+    fitting = {m.field for m in said.mentions if m.start == mention.start and figures.amount_of(m)}
+    done = said.setting.in_this_turn | {one.field for one in said.found}
+    waiting = [one for one in said.setting.question.asked if one in fitting - done]
+    return not waiting or waiting[0] is mention.field
+
+
+def _as_asked(found: Statement, asker: Row) -> Statement:
+    """Asked for the most that they would spend, one figure is a ceiling."""
+    is_one_sum = found.field.type == "money" and found.value["min"] == found.value["max"]
+    if is_one_sum and LEXICON.how_much_at_most.search(fold(asker.text)):
+        return found._replace(value=found.value | {"min": None})
+    return found
+
+
+def _corrects(said: Said, standing: Statement, amount: Amount) -> bool:
+    value = standing.value
+    old = (value["max"] or value["min"]) if isinstance(value, dict) else value
+    if not old or not 1 / _MOST_CORRECTION <= amount.high / old <= _MOST_CORRECTION:
+        return False
+    numeric = [one for one in said.setting.standing if one.type in ("money", "quantity")]
+    is_latest = not numeric or standing.field is numeric[-1]
+    return (
+        amount.scaled or is_latest or (standing.field.type == "quantity" and amount.high < 2 * old)
+    )
+
+
+def _needs_no_cue(said: Said, mention: Mention, amount: Amount) -> bool:
+    """杭州 120 三室 20万."""
+    field, setting = mention.field, said.setting
+    if (
+        field in setting.standing
+        or not field.usual[0] <= amount.low <= amount.high <= field.usual[1]
+    ):
+        return False
+    beside = {one.field for one in said.mentions if one.form != "bare"} | setting.in_this_turn
+    if field.type == "quantity":
+        return mention.form == "bare" and bool(beside - {field})
+    # A sum that is put roughly is no price that was paid.
+    is_rough = amount.low != amount.high or LEXICON.about.search(said.text, amount.end)
+    known = beside | setting.standing.keys() if is_rough else beside
+    return mention.form == "named" and len(known - {field}) >= 2

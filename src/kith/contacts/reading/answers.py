@@ -1,0 +1,197 @@
+"""Short answers, which mean nothing without our question: yes, no, the second one, next year."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from kith.contacts.reading import aspect, figures, polarity, things
+from kith.contacts.reading.lexicon import LEXICON, consists_of
+from kith.contacts.reading.mentions import Mention
+from kith.contacts.reading.question import Offer, Question
+from kith.contacts.reading.statements import Statement, to_come
+from kith.contacts.reading.utterance import Clause, Utterance
+from kith.contacts.schema import Field
+from kith.text.numerals import Amount
+
+_LONGEST_BARE_ANSWER = 30
+_LABEL = re.compile("(?:也是|是|选)?([a-f1-6])[吧啊]?")
+
+
+def of(question: Question, utterance: Utterance) -> Iterator[Statement]:
+    """For the first words of their turn."""
+    clauses = utterance.clauses
+    if not clauses:
+        return
+    verdict = _verdict(utterance, clauses[0], question)
+    if verdict:
+        is_firm = LEXICON.agreeing.search(utterance.text, *clauses[0])
+        checks = question.checks or (question.read_back if is_firm else [])
+        yield from _checked(checks, verdict, clauses[0])
+    else:
+        yield from _picked(question, utterance)
+    yield from _events(question, utterance, verdict, clauses[0])
+    for field, row in question.asked.items():
+        if field.type in ("place", "text") and len(question.asked) == 1:
+            found = _bare_words(field, utterance, clauses[1:2] if verdict else clauses[:1])
+            yield from (one._replace(answers=row) for one in found)
+
+
+def _verdict(
+    utterance: Utterance, first: Clause, question: Question
+) -> Literal["yes", "no"] | None:
+    text = utterance.text
+    yes = LEXICON.yes.match(text, *first)
+    yes = yes or (LEXICON.agreed.match(text, *first) if question.is_proposal else None)
+    opener = yes or LEXICON.no.match(text, *first)
+    if opener is None:
+        return None
+    rest = LEXICON.particle, LEXICON.yes if yes else LEXICON.no, LEXICON.emphasis
+    if not consists_of(text, opener.end(), first.end, *rest) and not (text.isascii() and yes):
+        return None
+    if not yes:
+        return "no"
+    # "嗯？", and "嗯…我再想想", confirm nothing.
+    after = utterance.after(first)
+    hesitates = after and consists_of(
+        text,
+        *after,
+        LEXICON.filler,
+        LEXICON.still,
+        LEXICON.undecided,
+        LEXICON.rejection,
+        LEXICON.no,
+    )
+    is_asking = utterance.folded[first.end : first.end + 1] == "?"
+    return None if hesitates or is_asking else "yes"
+
+
+def _checked(offers: list[Offer], verdict: str, answer: Clause) -> Iterator[Statement]:
+    checks = [one for one in offers if not _is_event(one.mention)]
+    by_field: dict[Field, list[tuple[Offer, Any]]] = {}
+    for offer in checks:
+        siblings = [one.mention for one in checks if one.row is offer.row]
+        is_plain = polarity.is_put_plainly(offer.utterance, offer.mention, siblings)
+        if is_plain and (value := _value(offer)) is not None:
+            by_field.setdefault(offer.mention.field, []).append((offer, value))
+    for field, offered in by_field.items():
+        values = [value for _, value in offered]
+        # A yes to our figure is not their figure.
+        if field.type == "money" or (verdict == "no" and len(by_field) > 1):
+            continue
+        if field.is_list or all(value == values[0] for value in values):
+            value = values if field.is_list else values[0]
+            stance: Any = "is_not" if verdict == "no" else "also" if field.type == "text" else "is"
+            yield Statement(field, value, stance, "confirmed", *answer, offered[0][0].row)
+
+
+def _is_event(mention: Mention) -> bool:
+    option = mention.field.options.get(mention.value) if mention.field.options else None
+    return mention.form == "event" or bool(option and option.before)
+
+
+def _value(offer: Offer) -> Any:
+    mention, text = offer.mention, offer.utterance.text
+    field = mention.field
+    clause = offer.utterance.clause_at(mention.start, mention.end)
+    if field.not_after.ending_at(text, clause.start, mention.start):
+        return None
+    if isinstance(mention.value, Amount):
+        around = figures.surroundings(offer.utterance, mention, [])
+        is_clear = mention.form == "named" or field.cues.search(text, *clause)
+        amount = figures.amount_of(mention) if is_clear else None
+        return amount and figures.value_of(field, amount, text, around)
+    if isinstance(mention.value, frozenset):
+        is_elsewhere = field.not_with.search(text, *clause) or LEXICON.origin.match(
+            text, mention.end
+        )
+        return min(mention.value) if len(mention.value) == 1 and not is_elsewhere else None
+    return mention.value
+
+
+def _picked(question: Question, utterance: Utterance) -> Iterator[Statement]:
+    """One of the values that we listed: "the second", or the B of "A 毛坯 B 精装"."""
+    text = utterance.text
+    label = _LABEL.fullmatch(text.strip())
+    if not (label or LEXICON.any_option.search(text)):
+        return
+    fields = [one.mention.field for one in question.offers if one.mention.form == "named"]
+    field = max(fields, key=fields.count, default=None)
+    offers = [o for o in question.offers if o.mention.field is field and o.mention.form != "bare"]
+    if field is None or field.type == "money" or len(offers) < 2:
+        return
+    if label:
+        chosen = [
+            o for o in offers if o.utterance.text[: o.mention.start].rstrip().endswith(label[1])
+        ]
+    else:
+        chosen = [offers[index] for index in _ordinals(utterance) if index < len(offers)]
+    if len(chosen) == 1 and (value := _value(chosen[0])) is not None:
+        value = [value] if field.is_list else value
+        yield Statement(field, value, "is", "confirmed", *utterance.clauses[0], chosen[0].row)
+
+
+def _ordinals(utterance: Utterance) -> Iterator[int]:
+    text, words = utterance.text, (LEXICON.filler, LEXICON.liking, LEXICON.rough)
+    by_place = (
+        LEXICON.last_option,
+        LEXICON.first_option,
+        LEXICON.second_option,
+        LEXICON.third_option,
+    )
+    for index, phrases in enumerate(by_place, -1):
+        if pick := phrases.search(text):
+            start, end = utterance.clause_at(*pick.span())
+            if all(
+                consists_of(text, *side, *words)
+                for side in ((start, pick.start()), (pick.end(), end))
+            ):
+                yield index
+
+
+def _events(
+    question: Question, utterance: Utterance, verdict: str | None, first: Clause
+) -> Iterator[Statement]:
+    """交房了吗 / 还没."""
+    for offer in reversed(question.offers):
+        mention, ours, row = offer
+        clause = ours.clause_at(mention.start, mention.end)
+        is_put = ours.is_question(clause) or offer in question.checks
+        if not (_is_event(mention) and is_put):
+            continue
+        found = Statement(mention.field, mention.value, "is", "confirmed", *first, row)
+        supposed = aspect.of_question(ours, mention)
+        if supposed is None:
+            continue
+        happened = aspect.of_answer(utterance)
+        if verdict == "yes" and offer in question.checks and not happened:
+            happened = "to come" if supposed == "to come" else "done"
+        elif verdict == "no" and supposed == "done":
+            happened = happened or "to come"
+        elif not happened and supposed == "when" and LEXICON.date.search(utterance.text, *first):
+            happened = "done" if LEXICON.done.match(ours.text, mention.end - 1) else "to come"
+        if happened:
+            yield found if happened == "done" else to_come(found)
+        return
+
+
+def _bare_words(field: Field, utterance: Utterance, clauses: list[Clause]) -> Iterator[Statement]:
+    """ "Where do you live?" / "Leeds"."""
+    text = utterance.text
+    for clause in clauses:
+        opener = LEXICON.before_an_answer.match(text, *clause)
+        start = opener.end() if opener else clause.start
+        is_evasive = LEXICON.no_answer.search(text, *clause) or LEXICON.undecided.search(
+            text, *clause
+        )
+        if is_evasive or utterance.is_question(clause) or clause.end - start > _LONGEST_BARE_ANSWER:
+            return
+        if field.type == "place" and not field.says.phrases and text[start : clause.end].isascii():
+            return
+        spans = list(things.within(field, utterance, start, clause.end))
+        values = [things.value_of(field, utterance.message[a:b]) for a, b in spans]
+        values = [
+            min(one) if isinstance(one, frozenset) and len(one) == 1 else one for one in values
+        ]
+        if values and all(isinstance(one, str) for one in values):
+            value, stance = (values, "also") if field.is_list else (values[0], "is")
+            yield Statement(field, value, stance, "stated", spans[0][0], spans[-1][1])  # type: ignore[arg-type]
