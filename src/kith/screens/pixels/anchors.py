@@ -91,7 +91,8 @@ def columns_of(anchors: Sequence[Patch], pane: Box, em: float) -> Columns:
             sides[side].append(patch)
     left = _agreed(sides["left"], [patch.box.left for patch in sides["left"]], 0.3 * em)
     right = _agreed(sides["right"], [patch.box.right for patch in sides["right"]], 0.3 * em)
-    grey = [patch for patch in left if patch.fill.is_grey]
+    # The writing in a quote is paler.
+    grey = [patch for patch in left if patch.fill.is_grey and patch.contrast > 125]
     green = [patch for patch in right if patch.fill.is_green]
     theirs = _agreed(grey, [patch.fill.luma for patch in grey], 4)
     mine = _agreed(green, [patch.fill.luma for patch in green], 6)

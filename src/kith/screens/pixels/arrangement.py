@@ -8,7 +8,7 @@ from kith.errors import InputError
 from kith.screens.images import check_size
 from kith.screens.pixels.anchors import Columns, columns_of, em_of, weight
 from kith.screens.pixels.avatars import find_avatars
-from kith.screens.pixels.bitmap import Bitmap, area, crop, share_inside
+from kith.screens.pixels.bitmap import Bitmap, area, crop, off_centre, share_inside
 from kith.screens.pixels.bubbles import find_bubbles
 from kith.screens.pixels.header import Header, header_above, header_within
 from kith.screens.pixels.media import find_media, stray_lines
@@ -186,7 +186,10 @@ def _headed(stage: Stage, first_bubble: int) -> tuple[Stage, Header | None]:
     bitmap, pane, em = stage.bitmap, stage.pane, stage.em
     header = header_above(bitmap, pane, em)
     if not (header and ((header.has_writing and pane.top > 3.4 * em) or header.has_menu)):
-        header = header_within(bitmap, pane, first_bubble, stage.ground, em) or header
+        # What was found may be only the status bar, with the title bar under it.
+        lower = header_within(bitmap, pane, first_bubble, stage.ground, em)
+        if lower and (not header or lower.has_menu or off_centre(lower.box, pane) < em):
+            header = lower
     if header:
         pane = pane._replace(top=header.bottom)
     return Stage(bitmap, pane, stage.ground, stage.columns, em), header

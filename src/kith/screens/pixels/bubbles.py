@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from kith.screens.pixels.anchors import side_by_margins, weight
-from kith.screens.pixels.bitmap import area, share_inside, union
+from kith.screens.pixels.bitmap import area, relative, share_inside, union
 from kith.screens.pixels.ink import Contents, contents_of
 from kith.screens.pixels.patches import WHITE, Patch, Side
 from kith.screens.pixels.places import Form, Place, Stage
@@ -208,9 +208,14 @@ def _is_set_like_a_message(
     patch: Patch, contents: Contents, em: float, expects_tail: bool, above: bool, below: bool
 ) -> bool:
     """Tells a bubble from a picture of writing on the same colour."""
-    box, written = patch.box, patch.written
     if patch.tail:
         return True
+    box = patch.box
+    written = (
+        relative(union(line.box for line in contents.lines), box)
+        if contents.lines
+        else patch.written
+    )
     heights = [line.box.height for line in contents.lines if not line.is_cut]
     tallest = max(heights, default=em)
     if tallest > 1.45 * em or (len(heights) > 2 and tallest < 0.7 * em):
@@ -224,4 +229,4 @@ def _is_set_like_a_message(
     )
     if inset > 1.35 or not padded:
         return False
-    return above or below or (weight(patch) >= 1 if expects_tail else True)
+    return above or below or not expects_tail or weight(patch) >= 1

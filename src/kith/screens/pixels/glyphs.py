@@ -43,7 +43,11 @@ def with_spaces(words: Words, picture: Array, em: float) -> str:
     chinese = [has_chinese(letter) for letter in letters]
     steps = [(sum(after) - sum(before)) / 2 for before, after in pairwise(spans)]
     regular = [step for step, pair in zip(steps, pairwise(chinese), strict=True) if all(pair)]
-    pitch = min(median(regular), 1.12 * em) if len(regular) > 2 else 1.03 * em
+    if len(regular) > 6:
+        pitch = min(median(regular), 1.12 * em)
+    else:
+        # Most of so few steps may hold a space.
+        pitch = min(1.03 * em, max(0.96 * em, min(regular, default=em)))
 
     def bearing(index: int) -> float:
         """The blank that a character brings with it on each side."""

@@ -127,4 +127,10 @@ def _distance_to_bar(luma: Array, span: int, ground: Colour | None) -> int:
         stark = ((np.abs(outer - inner) >= 25).mean(axis=1) >= 0.3) & ((usual > 225) | (usual < 45))
         stark &= (np.abs(outer - usual[:, None]) <= 14).mean(axis=1) >= 0.95
         bars = at_rim & ((even & (share >= 0.3)) | (smooth & (share >= 0.9)) | stark)
+        # The first rows may be only a pale sky above a bubble and its avatar.
+        first = changed[: span + 1]
+        bars[: span + 1] &= (
+            np.minimum(first[:, : rim // 2 + 1].mean(axis=1), first[:, -rim // 2 :].mean(axis=1))
+            > 0.5
+        )
     return int(bars.argmax()) + span if bars.any() else len(luma)

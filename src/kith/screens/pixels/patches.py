@@ -158,4 +158,6 @@ def _clear_rim(ink: Array) -> None:
     at_side = (x == 0) | (x + wide == width)
     is_strong = np.bincount(labels[ink > 1.7 * _INK_CONTRAST], minlength=count) > 0
     along_edge = ((y <= 2) | (y + tall >= height - 2)) & ((tall <= 2) | ~is_strong)
-    ink[(at_side | along_edge)[labels]] = 0
+    near_rim = (np.minimum(x, y) <= 7) | (x + wide >= width - 7) | (y + tall >= height - 7)
+    speck = near_rim & ~is_strong & (stats[:count, 4] <= 16)
+    ink[(at_side | along_edge | speck)[labels]] = 0

@@ -32,6 +32,11 @@ def tidied(text: str) -> str:
     return _SPACE_BY_WIDE_MARK.sub("", text)
 
 
+def closed_up(name: str) -> str:
+    """In a name, a gap between Chinese characters is more often the font's than a space."""
+    return re.sub(f"(?<=[{_HAN}]) +(?=[{_HAN}])", "", name)
+
+
 def has_chinese(text: str) -> bool:
     return re.search(f"[{_HAN}]", text) is not None
 

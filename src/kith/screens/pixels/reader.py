@@ -167,7 +167,7 @@ def _title(bitmap: Bitmap, layout: Layout) -> Title:
         or wording.is_typing(text)
     ):
         return Title(state="unreadable", box=box)
-    name, members = wording.without_members(text.lstrip("<〈‹← ") or text)
+    name, members = wording.without_members(prose.closed_up(text.lstrip("<〈‹← ")))
     return Title(state="read", text=name, members=members, box=box)
 
 

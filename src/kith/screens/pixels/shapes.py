@@ -25,7 +25,9 @@ def rectangles(mask: Array) -> Iterator[Shape]:
         x, y, width, height = cv2.boundingRect(contours[index])
         if min(width, height) < _SMALLEST_SIDE or width == mask.shape[1]:
             continue
-        if cv2.contourArea(contours[index]) < 0.25 * width * height:
+        enclosed = cv2.contourArea(contours[index])
+        is_ball = enclosed > 0.85 * np.pi * cv2.minEnclosingCircle(contours[index])[1] ** 2
+        if is_ball or enclosed < 0.25 * width * height:
             continue
         shape = np.zeros((height, width), np.uint8)
         cv2.drawContours(shape, [contours[index]], 0, 1, cv2.FILLED, offset=(-x, -y))
