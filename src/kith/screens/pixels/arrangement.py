@@ -65,7 +65,9 @@ def _without_panels_and_halos(patches: list[Patch]) -> list[Patch]:
         return any(
             holds(outer, own)
             and not own.fill.is_near(outer.fill, 7, 16)
-            and (own.box.height > 1.4 * outer.text_height or weight(outer) == 0)
+            and (
+                own.box.height > 1.4 * outer.text_height or weight(outer) < min(2, weight(own) / 2)
+            )
             for own in likely
         )
 

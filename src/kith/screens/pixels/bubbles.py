@@ -86,10 +86,14 @@ def _side(stage: Stage, patch: Patch, avatars: Sequence[Box]) -> Side | None:
     if witnessed is None and len(beside) == 1 and not stage.cuts(box)[0]:
         witnessed = next(iter(beside))
     sides: list[Side] = ["right", "left"] if patch.fill.is_green else ["left", "right"]
-    for side in dict.fromkeys([witnessed or sides[0], *sides]):
-        offset = stage.columns.offset(box, side)
+    sides.sort(key=lambda side: side != witnessed)
+    offsets = {side: stage.columns.offset(box, side) for side in sides}
+    for side, offset in offsets.items():
         if offset is not None and abs(offset) <= 0.45 * em:
             return side
+        if offset is None and side == witnessed and side in beside:
+            return side
+    for side, offset in offsets.items():
         # A crop may have taken the avatars and the tails.
         margin = stage.margin(box, side)
         if offset is None and (side in beside or 3 * em < margin < 5.8 * em or margin <= 1):
@@ -218,7 +222,8 @@ def _is_set_like_a_message(
     )
     heights = [line.box.height for line in contents.lines if not line.is_cut]
     tallest = max(heights, default=em)
-    if tallest > 1.45 * em or (len(heights) > 2 and tallest < 0.7 * em):
+    is_small_print = patch.text_height < 0.55 * em and patch.written.height > 3 * em
+    if tallest > 1.45 * em or is_small_print or (len(heights) > 2 and tallest < 0.7 * em):
         return False
     # It may be a voice message whose sign was not made out.
     if box.height < 3.1 * em and not (above or below):
