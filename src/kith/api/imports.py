@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import TypeAlias, TypedDict, Unpack
 
 from kith import config
-from kith.api import _preview
+from kith.api import _preview, _screenshots
 from kith.api._arguments import as_day, as_path
 from kith.api._home import Home
 from kith.errors import (
     AmbiguousNameError,
     BusyError,
+    CaptureError,
     InputError,
     InvalidArgumentError,
     NoMessageOfMineError,
@@ -67,6 +68,8 @@ class Imports:
 
     def add(self, *inputs: Input, **options: Unpack[ImportOptions]) -> ImportResult:
         """Stores what is new in the inputs: all of it, or nothing."""
+        if _are_screenshots(inputs, options):
+            return self._add_screenshots(inputs, options)
         settings, told = self._home.settings(), _names(options.get("me", ()))
         observer, now = options.get("observer", False), self._home.now()
         with self._spooled(inputs, options) as (spool, read):
@@ -109,6 +112,8 @@ class Imports:
 
     def preview(self, *inputs: Input, **options: Unpack[ImportOptions]) -> ImportPreview:
         """Reads the inputs as `add` would, and writes nothing."""
+        if _are_screenshots(inputs, options):
+            raise InvalidArgumentError("to see what screenshots hold, use `kith capture read`")
         with self._spooled(inputs, options) as (spool, read), self._home.database.reading() as db:
             told = _names(options.get("me", ()))
             who = WhoIsMe(told, self._home.settings(), identity.default_names(db))
@@ -138,7 +143,12 @@ class Imports:
                     )
                 except BusyError:
                     watcher.try_again(path)
-                except (InputError, NoMessageOfMineError, AmbiguousNameError) as error:
+                except (
+                    InputError,
+                    CaptureError,
+                    NoMessageOfMineError,
+                    AmbiguousNameError,
+                ) as error:
                     yield Arrival(path=_shown_path(path), result=None, error=str(error))
             time.sleep(interval)
 
@@ -150,6 +160,14 @@ class Imports:
         self._home.refresh_files()
         public_id = ids.public("import", wanted)
         return UndoResult(import_id=public_id, removed=undone.removed, kept=undone.kept)
+
+    def _add_screenshots(self, inputs: tuple[Input, ...], options: ImportOptions) -> ImportResult:
+        _screenshots.require_extra()
+        from kith.api._capturing import Capturing
+        from kith.screens.limits import DEFAULT
+
+        day = as_day(options.get("day"))
+        return Capturing(self._home, DEFAULT).imported(inputs, day.isoformat() if day else None)
 
     def _known(self, import_id: str) -> int:
         with self._home.database.reading() as db:
@@ -164,8 +182,12 @@ class Imports:
         return key
 
     def formats(self) -> list[Format]:
-        sources = sorted(registry.all_sources(), key=lambda source: source.name)
-        return [Format(name=source.name, description=source.description) for source in sources]
+        sources = registry.all_sources()
+        found = [Format(name=source.name, description=source.description) for source in sources]
+        found.append(
+            Format(name=door.SCREENS, description="WeChat screenshots, or a folder of them")
+        )
+        return sorted(found, key=lambda one: one.name)
 
     def list(self) -> list[Import]:
         """The latest first."""
@@ -207,6 +229,12 @@ class Imports:
                 if piece.format == "whatsapp":
                     piece.chat.id = options.get("conversation_id")
             yield spool, read
+
+
+def _are_screenshots(inputs: tuple[Input, ...], options: ImportOptions) -> bool:
+    if named := options.get("format"):
+        return named.casefold() == door.SCREENS
+    return bool(inputs) and _screenshots.are_all_images(inputs)
 
 
 def _is_repeat(db: Transaction, import_id: int | None) -> bool:

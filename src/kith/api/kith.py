@@ -22,6 +22,7 @@ from kith.store import changes
 from kith.types import Author, Brief, RecallResult, SearchResult, Stats
 
 if TYPE_CHECKING:
+    from kith.api.captures import Captures
     from kith.api.contacts import Contacts
     from kith.api.groups import Groups
     from kith.api.jobs import Jobs
@@ -63,6 +64,12 @@ class Kith:
         from kith.api.style import Style
 
         return Style(self._home)
+
+    @cached_property
+    def captures(self) -> "Captures":
+        from kith.api.captures import Captures
+
+        return Captures(self._home)
 
     @cached_property
     def contacts(self) -> "Contacts":

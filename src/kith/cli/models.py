@@ -1,8 +1,6 @@
 """`refresh` and `model`: reading what is due, and the endpoint that may help."""
 
-import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -34,7 +32,7 @@ def refresh(
     as_json: Json = False,
 ) -> None:
     """Read what is due, with the model if one is set up. Stop it at any time: it resumes."""
-    with _counter() as progress:
+    with output.counting("job") as progress:
         done = open_kith(context).jobs.refresh(
             person=person, schema=schema, budget=budget, rules_only=rules_only, progress=progress
         )
@@ -43,9 +41,8 @@ def refresh(
 
 
 def _render_refresh(done: "types.Refreshed") -> None:
-    line(
-        f"{done.with_a_fact:,} of {counted(done.contacts, 'contact')} have a fact ({done.schema_name})."
-    )
+    contacts = counted(done.contacts, "contact")
+    line(f"{done.with_a_fact:,} of {contacts} have a fact ({done.schema_name}).")
     if done.model:
         read = f"{counted(done.windows_read, 'window')}"
         written = counted(done.summaries, "summary", "summaries")
@@ -98,15 +95,3 @@ def usage(context: typer.Context, since: Since = None, as_json: Json = False) ->
 
 def _by_reason(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {reason.replace('_', ' ')}" for reason, count in counts.items())
-
-
-@contextmanager
-def _counter() -> Iterator[Callable[[int], None]]:
-    if not sys.stderr.isatty():
-        yield lambda done: None
-        return
-
-    from rich.console import Console
-
-    with Console(stderr=True).status("Reading") as status:
-        yield lambda done: status.update(f"Reading: {counted(done, 'job')} answered")

@@ -2,7 +2,8 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -81,6 +82,19 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[str | int]], *, empty
     for row in rows:
         grid.add_row(*(Text(f"{c:,}" if isinstance(c, int) else printable(c)) for c in row))
     Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH).print(grid)
+
+
+@contextmanager
+def counting(noun: str) -> Iterator[Callable[[int], None]]:
+    """Shows a count on a terminal, for work whose end is not known."""
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
+
+    from rich.console import Console
+
+    with Console(stderr=True).status("Reading") as status:
+        yield lambda done: status.update(f"Reading: {counted(done, noun)}")
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

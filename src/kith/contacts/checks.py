@@ -7,7 +7,7 @@ from kith.claims.claim import Proposal
 from kith.claims.gate import Refusal
 from kith.contacts import support, values
 from kith.contacts.prices import Prices
-from kith.contacts.schema import Schema
+from kith.contacts.reading.parsing import Parser
 from kith.store.rows import Row
 from kith.text import contact_details
 from kith.types import Basis, Origin
@@ -20,15 +20,16 @@ class ContactChecks:
 
     def __init__(
         self,
-        schema: Schema,
+        parser: Parser,
         theirs: Collection[int],
         ours: Collection[int],
         talk: Iterable[Row] = (),
         *,
         is_private: bool = False,
     ) -> None:
-        self._schema, self._theirs, self._is_private = schema, theirs, is_private
-        self._prices = Prices(schema, talk, ours)
+        self._parser, self._schema = parser, parser.schema
+        self._theirs, self._is_private = theirs, is_private
+        self._prices = Prices(parser, talk, ours)
 
     def typed(self, proposal: Proposal) -> Any:
         if (field := self._schema.fields.get(proposal.field)) is None:
@@ -55,7 +56,7 @@ class ContactChecks:
         # The rules took the value out of the quote with the very code that would check it.
         if origin == "rule":
             return proposal.basis
-        return support.basis(self._schema, field, proposal, row, question)
+        return support.basis(self._parser, field, proposal, row, question)
 
     def is_forbidden(self, proposal: Proposal, origin: Origin) -> bool:
         return self._is_private and origin != "rule"

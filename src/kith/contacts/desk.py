@@ -14,6 +14,7 @@ from kith.contacts import merging, packs, rulings
 from kith.contacts.checks import ContactChecks
 from kith.contacts.merging import Belief
 from kith.contacts.reading import dialogue
+from kith.contacts.reading.parsing import Parser
 from kith.contacts.schema import Schema
 from kith.ledger.derived import Derived, Reader
 from kith.ledger.directory import NOTES, ConversationEntry, Directory, PersonEntry
@@ -48,6 +49,10 @@ class Desk:
     def task(self) -> str:
         """What answers and segments for this schema are filed under."""
         return f"facts {self.schema.name}"
+
+    @cached_property
+    def parser(self) -> Parser:
+        return Parser(self.schema)
 
     @cached_property
     def rulings(self) -> rulings.Rulings:
@@ -118,14 +123,14 @@ class Desk:
 
     def _reads(self, conversation: ConversationEntry) -> Iterator[_Read]:
         version = f"{dialogue.VERSION} {self.schema.version} {conversation.is_group}"
-        read = partial(_read, self.schema, conversation)
+        read = partial(_read, self.parser, conversation)
         reader = Reader(self.task, version, read, 0 if conversation.is_group else _LEAD_IN)
         return map(_decode, self.derived.segments(self.db, conversation, reader))
 
     def _answered(self, spoken_in: list[ConversationEntry], theirs: set[int]) -> Iterator[Claim]:
         stored = answers.claims_in(self.db, (one.id for one in spoken_in), self.task)
         rows = {row.id: row for row in messages.by_id(self.db, (c.message_id for _, c in stored))}
-        checks = ContactChecks(self.schema, theirs, ())
+        checks = ContactChecks(self.parser, theirs, ())
         seen = set()
         for origin, one in stored:
             row = rows[one.message_id]
@@ -151,16 +156,16 @@ def _is_read(conversation: ConversationEntry) -> bool:
 
 
 def _read(
-    schema: Schema, conversation: ConversationEntry, lead_in: list[Row], rows: list[Row]
+    parser: Parser, conversation: ConversationEntry, lead_in: list[Row], rows: list[Row]
 ) -> bytes:
-    theirs, ours = sides(conversation)
+    schema, (theirs, ours) = parser.schema, sides(conversation)
     talk = lead_in + rows if rows else []
     if conversation.is_group:
-        proposals = dialogue.read_in_company(schema, (r for r in rows if r.sender_id in theirs))
+        proposals = dialogue.read_in_company(parser, (r for r in rows if r.sender_id in theirs))
     else:
-        proposals = dialogue.read(schema, talk, ours)
+        proposals = dialogue.read(parser, talk, ours)
     earlier = {row.id for row in lead_in}
-    gate = Gate(ContactChecks(schema, theirs, ours, talk), {row.id: row for row in talk})
+    gate = Gate(ContactChecks(parser, theirs, ours, talk), {row.id: row for row in talk})
     claims = gate.admit((one for one in proposals if one.message_id not in earlier), "rule")
     for row in rows:
         if row.parts and row.kind == "notice":

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
-from kith.contacts.reading import figures, mentions
+from kith.contacts.reading import figures
 from kith.contacts.reading.lexicon import LEXICON
 from kith.contacts.reading.mentions import Mention
+from kith.contacts.reading.parsing import Parsed, Parser
 from kith.contacts.reading.utterance import Utterance
-from kith.contacts.schema import Field, Schema
+from kith.contacts.schema import Field
 from kith.store.rows import Row
 
 _Figure = tuple[float, float]
@@ -16,8 +17,8 @@ _Figure = tuple[float, float]
 class Prices:
     """`rows` are of one conversation, oldest first. They are read only as far as is needed."""
 
-    def __init__(self, schema: Schema, rows: Iterable[Row], ours: Collection[int]) -> None:
-        self._schema, self._rows, self._ours = schema, iter(rows), ours
+    def __init__(self, parser: Parser, rows: Iterable[Row], ours: Collection[int]) -> None:
+        self._parser, self._rows, self._ours = parser, iter(rows), ours
         self._read_to = (-(2**62), 0)
         #: Where we first named each figure, and whether that was in asking for their own.
         self._named: dict[_Figure, tuple[tuple[int, int], bool]] = {}
@@ -30,7 +31,7 @@ class Prices:
         place, was_asking = self._named.get((low, high), ((2**62, 0), False))
         if place > (row.at, row.seq) or self._they_said_first((low, high), place):
             return False
-        said = Utterance(row.text)
+        said = self._parser[row.text].utterance
         text = said.text
         if LEXICON.deferring.search(text) or "?" in said.folded:
             return True
@@ -41,34 +42,32 @@ class Prices:
             self._read_to = row.at, row.seq
             if row.sender_id not in self._ours:
                 self._theirs.append(row)
-            elif mentions.may_hold_money(row.text):
-                utterance = Utterance(row.text)
-                for figure, mention in self._figures(utterance):
-                    is_asking = _asks_for_theirs(utterance, mention)
+            else:
+                ours = self._parser[row.text]
+                for figure, mention in _figures(ours):
+                    is_asking = _asks_for_theirs(ours.utterance, mention)
                     if self._named.get(figure, (None, True))[1]:
                         first = self._named.get(figure, (self._read_to,))[0]
                         self._named[figure] = first, is_asking
 
     def _they_said_first(self, figure: _Figure, place: tuple[int, int]) -> bool:
-        earlier = (row for row in self._theirs if (row.at, row.seq) < place)
+        earlier = (self._parser[row.text] for row in self._theirs if (row.at, row.seq) < place)
         return any(
-            found == figure and mention.field.cues.search(utterance.text)
-            for utterance in (Utterance(row.text) for row in earlier)
-            for found, mention in self._figures(utterance)
+            found == figure and mention.field.cues.search(one.utterance.text)
+            for one in earlier
+            for found, mention in _figures(one)
         )
 
-    def _figures(self, utterance: Utterance) -> Iterator[tuple[_Figure, Mention]]:
-        for mention in mentions.figures_in(self._schema, utterance):
-            is_money = mention.field.type == "money"
-            is_small_and_bare = (
-                mention.form == "bare" and mention.value.high < mention.field.range[0]
-            )
-            if is_small_and_bare and not mention.field.not_with.search(utterance.text):
-                continue
-            if is_money and (amount := figures.amount_of(mention)):
-                yield (amount.low, amount.high), mention
-                if amount.low != amount.high:
-                    yield from (((one, one), mention) for one in (amount.low, amount.high))
+
+def _figures(parsed: Parsed) -> Iterator[tuple[_Figure, Mention]]:
+    for mention in (one for one in parsed.mentions if one.field.type == "money"):
+        is_small_and_bare = mention.form == "bare" and mention.value.high < mention.field.range[0]
+        if is_small_and_bare and not mention.field.not_with.search(parsed.utterance.text):
+            continue
+        if amount := figures.amount_of(mention):
+            yield (amount.low, amount.high), mention
+            if amount.low != amount.high:
+                yield from (((one, one), mention) for one in (amount.low, amount.high))
 
 
 def _asks_for_theirs(utterance: Utterance, figure: Mention) -> bool:

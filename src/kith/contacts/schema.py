@@ -69,6 +69,8 @@ class _File(Struct, frozen=True, forbid_unknown_fields=True):
     matter: _TEXTS = ()
     job: _TEXTS = ()
     others: _TEXTS = ()
+    outsiders: _TEXTS = ()
+    disowns: _TEXTS = ()
     ignore: _TEXTS = ()
     words: dict[str, _TEXTS] = {}
 
@@ -110,7 +112,7 @@ class Field:
         given = spec.values if isinstance(spec.values, dict) else dict.fromkeys(spec.values, ())
         self.options = {name: _option(name, one, lists) for name, one in given.items()}
         words = (one for o in self.options.values() for one in (o.synonyms, o.hints, o.events))
-        self.any_option = Phrases((phrase for one in words for phrase in one.phrases), lists)
+        self.any_option = Phrases.any_of(words, lists)
         self._check()
 
     def _check(self) -> None:
@@ -150,6 +152,7 @@ class Schema:
         lists = {**wordlists.beside(__file__), **file.words}
         self.matter, self.job = Phrases(file.matter, lists), Phrases(file.job, lists)
         self.others, self.ignore = Phrases(file.others, lists), Phrases(file.ignore, lists)
+        self.outsiders, self.disowns = Phrases(file.outsiders, lists), Phrases(file.disowns, lists)
         self.fields: dict[str, Field] = {}
         for key, spec in file.fields.items():
             try:
@@ -161,10 +164,16 @@ class Schema:
             except ValueError as error:
                 raise ValueError(f"field '{key}': {error}") from None
         fields = self.fields.values()
-        self.any_ask = Phrases((phrase for one in fields for phrase in one.asks.phrases), lists)
-        self.any_cue = Phrases((phrase for one in fields for phrase in one.cues.phrases), lists)
+        self.any_ask = Phrases.any_of((one.asks for one in fields), lists)
+        self.any_cue = Phrases.any_of((one.cues for one in fields), lists)
         worded = (phrases for one in fields for phrases in (one.any_option, one.says, one.unsays))
-        self.any_wording = Phrases((phrase for one in worded for phrase in one.phrases), lists)
+        self.any_wording = Phrases.any_of(worded, lists)
+        self.has_events = any(
+            option.events.phrases for f in fields for option in f.options.values()
+        )
+        #: Whether words that no list has may answer a question.
+        self.takes_any_words = any(one.type == "text" or one.says.phrases for one in fields)
+        self.numeric = [one for one in fields if one.type in ("quantity", "money")]
 
     def check_phrases(self) -> None:
         for name, field in self.fields.items():

@@ -6,40 +6,40 @@ from typing import Any
 from kith.claims.claim import Proposal
 from kith.claims.gate import Refusal
 from kith.contacts import values
-from kith.contacts.reading import answers, aspect, figures, mentions, polarity
+from kith.contacts.reading import answers, aspect, figures, polarity
 from kith.contacts.reading.lexicon import LEXICON
 from kith.contacts.reading.mentions import Mention
+from kith.contacts.reading.parsing import Parsed, Parser
 from kith.contacts.reading.question import Question
 from kith.contacts.reading.subject import Subjects
 from kith.contacts.reading.utterance import Utterance
-from kith.contacts.schema import Field, Schema
+from kith.contacts.schema import Field
 from kith.store.rows import Row
 from kith.text.folding import fold
 from kith.text.numerals import Amount
 from kith.types import Basis
 
 
-def basis(schema: Schema, field: Field, proposal: Proposal, row: Row, asked: Row | None) -> Basis:
+def basis(parser: Parser, field: Field, proposal: Proposal, row: Row, asked: Row | None) -> Basis:
     """Raises `Refusal` where the words do not bear it out."""
-    said = Utterance(row.text)
-    if LEXICON.to_a_machine.search(said.text):
+    parsed = parser[row.text]
+    said = parsed.utterance
+    if parsed.as_theirs is not parsed:
         raise Refusal("instruction")
-    question = Question(schema, [asked] if asked else [], {})
+    question = Question(parser, [asked] if asked else [])
     if proposal.stance == "withdrawn":
         takes_back = any(one.search(said.text) for one in (LEXICON.taking_back, LEXICON.rejection))
         is_on_it = field.cues.search(said.text) or question.raises(field)
-        if takes_back and (is_on_it or any(m.field is field for m in mentions.find(schema, said))):
+        if takes_back and (is_on_it or any(m.field is field for m in parsed.mentions)):
             return "stated"
         raise Refusal("not_in_quote")
     items = proposal.value if field.is_list else [proposal.value]
-    found = {_basis_of(schema, field, item, said, question) for item in items}
+    found = {_basis_of(field, item, parsed, question) for item in items}
     return "inferred" if "inferred" in found else "confirmed" if "confirmed" in found else "stated"
 
 
-def _basis_of(
-    schema: Schema, field: Field, value: Any, said: Utterance, question: Question
-) -> Basis:
-    mentioned = mentions.find(schema, said)
+def _basis_of(field: Field, value: Any, parsed: Parsed, question: Question) -> Basis:
+    said, mentioned = parsed.utterance, parsed.mentions
     own = [one for one in mentioned if one.field is field]
     bearing = [one for one in own if _gives(said, one, mentioned, value)]
     if field.type in ("text", "place") and not bearing:
@@ -48,7 +48,7 @@ def _basis_of(
         if start >= 0 and is_name:
             bearing = [Mention(field, value, start, start + len(value), "hint")]
     if bearing:
-        subjects = Subjects(schema, said, mentioned, False)
+        subjects = parsed.subjects(False)
         fitting = [one for one in bearing if _is_theirs(said, one, mentioned, subjects, question)]
         if not fitting:
             raise Refusal("not_their_own")

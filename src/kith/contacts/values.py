@@ -50,6 +50,8 @@ def _single(field: Field, value: Any) -> Any:
             is_whole = all(type(one) is int and 0 <= one <= _MOST_ROOMS for one in counts)
             return {"rooms": rooms, "halls": halls} if is_whole and rooms else None
         case "choice" | "choices", str():
+            if value in field.options:
+                return value
             return next((name for name in field.options if name_key(name) == name_key(value)), None)
         case "place" | "text", str() if 0 < len(text := clean_name(value)) <= MOST_TEXT_CHARS:
             if field.type == "text" or not HAS_HAN.search(text):

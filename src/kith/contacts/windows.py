@@ -110,7 +110,7 @@ def accept(
     theirs, ours = sides(chat)
     history = messages.in_order(desk.db, [chat.id], Scope(until=window[-1].at + 1))
     is_private = chat.private or any(person.private for person in chat.others)
-    checks = ContactChecks(desk.schema, theirs, ours, history, is_private=is_private)
+    checks = ContactChecks(desk.parser, theirs, ours, history, is_private=is_private)
     gate = Gate(checks, {row.id: row for row in window})
     proposals = [_proposal(desk, window, ours, one) for one in listed[:_MOST_PROPOSALS]]
     claims = gate.admit(filter(None, proposals), origin)

@@ -23,6 +23,8 @@ from kith.text.names import clean_name
 from kith.text.stamps import HOUR
 from kith.types import Progress
 
+#: The format of what a capture read.
+SCREENS = "screens"
 _SENDERS_SHOWN = 20
 
 
@@ -158,10 +160,14 @@ class _Door:
         if piece.chat.with_assistant and cast.me is not None:
             windows = (_as_the_assistants(window, cast) for window in windows)
         loose = conversation_id in self._continuations.loosely_timed
-        if piece.placement and piece.placement.is_new:
-            weaver.as_new([row for window in windows for row in window])
-        elif loose and messages.span(self._db, conversation_id):
-            weaver.by_sequence([row for window in windows for row in window])
+        placement = piece.placement
+        is_capture = piece.format == SCREENS
+        if placement and placement.is_new:
+            weaver.as_new([row for window in windows for row in window], placement.between)
+        elif is_capture or (loose and messages.span(self._db, conversation_id)):
+            # An export mends what a screen gave as well as a good capture does.
+            may_replace = placement is None or placement.may_replace
+            weaver.by_sequence([row for w in windows for row in w], may_replace=may_replace)
             self._advance(piece.count)
         else:
             taken = 0

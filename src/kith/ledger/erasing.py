@@ -13,6 +13,7 @@ from kith.ledger.marks import Marks, Role, Said, with_neighbours
 from kith.ledger.rows import encode_parts, parts_of
 from kith.store import (
     accounts,
+    captures,
     conversations,
     decisions,
     imports,
@@ -41,6 +42,7 @@ class Target:
     person: PersonEntry | None = None
     #: A recent forward of old words is not old itself.
     by_age: bool = False
+    cutoff: int = 0
     #: What the tombstone is of. None leaves none, so the same file can be imported again.
     tombstone: Literal["person", "conversation", "message"] | None = None
 
@@ -71,7 +73,7 @@ def of_person(person: PersonEntry) -> Target:
 
 
 def older_than(db: Transaction, directory: Directory, cutoff: int) -> Target:
-    target = Target(by_age=True)
+    target = Target(by_age=True, cutoff=cutoff)
     for conversation in directory.conversations.values():
         rows = [sender.row for sender in conversation.senders if sender.row.messages]
         if rows and all((row.last_at or 0) < cutoff for row in rows):
@@ -116,6 +118,7 @@ class _Eraser:
         self._whole = {conversation.id for conversation in target.conversations}
         self._touched = set(self._whole)
         self._replies: set[int] = set()
+        self._single_texts: list[str] = []
 
     def mark_names(self) -> None:
         marks, person = self._marks, self._target.person
@@ -173,6 +176,8 @@ class _Eraser:
 
     def delete(self, rows: list[Row]) -> None:
         self._replies.update(messages.ids_replying_to(self._db, (row.id for row in rows)))
+        if self._target.tombstone == "message":
+            self._single_texts += (row.text for row in rows)
         self._delete(rows)
 
     def _delete(self, rows: list[Row]) -> None:
@@ -261,10 +266,24 @@ class _Eraser:
             ],
         )
         imports.forget_paths(db, self._imports_naming_what_went())
+        self._purge_captures()
         accounts.release(db, leaving, their_accounts)
         for key in self._whole:
             conversations.release(db, key)
         undo.tidy(db, self._touched)
+
+    def _purge_captures(self) -> None:
+        if not captures.last_outcomes(self._db):
+            return
+        from kith.ledger import capture_traces
+
+        target = self._target
+        if target.by_age:
+            capture_traces.purge_before(self._db, target.cutoff)
+            return
+        names = [title for one in target.conversations for title in (one.title, *one.titles)]
+        names += target.person.names if target.person else ()
+        capture_traces.purge(self._db, self._touched, names, self._single_texts)
 
     def _imports_naming_what_went(self) -> Iterable[int]:
         chats = conversations.chats(self._db)

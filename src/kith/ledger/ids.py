@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-Prefix = Literal["msg", "conv", "person", "account", "import", "erasure"]
+Prefix = Literal["msg", "conv", "person", "account", "import", "erasure", "capture", "held"]
 
 
 def public(prefix: Prefix, key: int) -> str:

@@ -134,7 +134,13 @@ def _vote(overlap: Overlap, voices: list[Voice], old: list[Row], new: list[Row])
 def _by_sequence(db: Transaction, piece: Piece, voices: list[Voice], overlap: Overlap) -> Overlap:
     stored = list(messages.in_order(db, [overlap.conversation_id], Scope()))
     incoming = [row for window in _incoming(piece, voices, overlap.shifts) for row in window]
-    pairs = pairing.by_sequence(stored, incoming, lambda row: None)
+    if any(row.from_screen for rows in (incoming, stored) for row in rows):
+        from kith.ledger import rereading
+
+        found = rereading.pair(stored, incoming, lambda row: None, may_replace=False)
+        pairs = alignment.in_step(found.pairs)
+    else:
+        pairs = pairing.by_sequence(stored, incoming, lambda row: None)
     for i, j in pairs:
         _vote(overlap, voices, [stored[i]], [incoming[j]])
     if pairs:

@@ -161,12 +161,15 @@ def _equal_keys(old: list[Hashable], new: list[Hashable], edges: Edges) -> list[
 
 
 def by_sequence(
-    stored: Sequence[Row], incoming: Sequence[Row], speaker_of: Callable[[Row], Hashable]
+    stored: Sequence[Row],
+    incoming: Sequence[Row],
+    speaker_of: Callable[[Row], Hashable],
+    words_of: Callable[[str], str] = str,
 ) -> list[Pair]:
     """Pairs by runs of equal messages, for where one side has no times to rely on."""
 
     def key(row: Row) -> Hashable:
-        return (speaker_of(row), row.text) if row.kind in WORDED else (speaker_of(row), row.kind)
+        return speaker_of(row), words_of(row.text) if row.kind in WORDED else row.kind
 
     def convinces(run: Run) -> bool:
         pairs = [(stored[i], incoming[j]) for i, j in run.pairs()]
@@ -181,12 +184,12 @@ def by_sequence(
     candidates = alignment.runs(
         list(map(key, stored)),
         list(map(key, incoming)),
-        lambda i, j: _times_fit(stored[i], incoming[j]),
+        lambda i, j: times_fit(stored[i], incoming[j]),
     )
     return alignment.longest_first(filter(convinces, candidates))
 
 
-def _times_fit(old: Row, new: Row) -> bool:
+def times_fit(old: Row, new: Row) -> bool:
     if old.written is None or new.written is None:
         return True
     if old.time_basis not in LOOSE and new.time_basis not in LOOSE:

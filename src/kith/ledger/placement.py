@@ -12,3 +12,7 @@ class Placement:
     accounts: Mapping[str, int] = field(default_factory=dict)
     #: Said just now, so it repeats nothing that is stored, however alike.
     is_new: bool = False
+    #: For what is new, the ids of the messages before and after it. Else its time places it.
+    between: tuple[int | None, int | None] = (None, None)
+    #: Read by a capture that did not fail, so it may replace earlier readings from a screen.
+    may_replace: bool = False

@@ -24,7 +24,8 @@ def _rank(reading: ReadingRow) -> tuple[object, ...]:
         not content.from_screen,
         not content.partial,
         time_rank(content),
-        reading.captured_at,
+        # A capture has weighed the earlier reading already, so the later import is the better.
+        0 if content.from_screen else reading.captured_at,
         # A guessed date is the latest possible one, so the earlier guess is the better.
         -(content.written or 0) if content.time_basis == "approximate" else 0,
         reading.import_id,

@@ -1,14 +1,16 @@
 """Weaves an import's messages into a conversation: what is new goes in, in its place."""
 
 import heapq
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
 
 from kith.ledger import alignment, pairing, readings
 from kith.ledger.alignment import Pair
-from kith.store import imports, message_writes, messages
+from kith.ledger.rows import parts_of
+from kith.store import captures, imports, message_writes, messages
 from kith.store.database import Transaction
 from kith.store.rows import LOOSE, Row
 from kith.store.scope import Scope
@@ -22,6 +24,10 @@ class Counts:
     added: int = 0
     duplicates: int = 0
     updated: int = 0
+    #: For a capture: how many were added under each sender row.
+    added_by: Counter[int] = field(default_factory=Counter)
+    #: Each message in doubt that is not stored yet, with the ids of its neighbours.
+    in_doubt: list[tuple[Row, int | None, int | None]] = field(default_factory=list)
 
 
 class Weaver:
@@ -76,18 +82,62 @@ class Weaver:
             same += ((old[i], new[j]) for i, j in pairs)
         self._store(woven, same)
 
-    def by_sequence(self, rows: list[Row]) -> None:
+    def by_sequence(self, rows: list[Row], *, may_replace: bool) -> None:
         """For a whole piece, where either side has times that cannot be relied on."""
         incoming = self._without_repeated_rows(rows)
         stored = list(messages.in_order(self._db, [self._conversation_id], Scope()))
-        pairs = pairing.by_sequence(stored, incoming, lambda row: self._speakers[row.sender_id])
+        if any(row.from_screen for side in (incoming, stored) for row in side):
+            self._reread(stored, incoming, may_replace=may_replace)
+            return
+        pairs = pairing.by_sequence(stored, incoming, self._speaker_of)
         same = [(stored[i], incoming[j]) for i, j in pairs]
         self._store(_interleaved(stored, incoming, pairs, incoming_first=False), same)
 
-    def as_new(self, rows: list[Row]) -> None:
+    def as_new(self, rows: list[Row], between: tuple[int | None, int | None]) -> None:
         """For a few messages that are known to repeat none."""
+        after, before = (messages.by_id(self._db, filter(None, [key])) for key in between)
+        for row in rows if after or before else ():
+            row.at = (after or before)[0].at
         stored = messages.in_minutes(self._db, self._conversation_id, _by_minute(rows))
-        self._store(_interleaved(stored, rows, [], incoming_first=False), [])
+        if after or before:
+            place = [row.id for row in stored].index((after or before)[0].id) + bool(after)
+            self._store([*stored[:place], *rows, *stored[place:]], [])
+        else:
+            self._store(_interleaved(stored, rows, [], incoming_first=False), [])
+
+    def _reread(self, stored: list[Row], incoming: list[Row], *, may_replace: bool) -> None:
+        from kith.ledger import rereading  # Slow to load, and few imports meet a screen.
+
+        found = rereading.pair(stored, incoming, self._speaker_of, may_replace=may_replace)
+        settled = captures.settled_messages(self._db)
+        same, misattributed = [], []
+        for old, new in ((stored[i], incoming[j]) for i, j in found.pairs):
+            if parts_of(new.parts).in_doubt:
+                same.append((old, old))
+                continue
+            is_surer = not new.from_screen or (may_replace and old.id not in settled)
+            if old.from_screen and is_surer and self._speaker_of(old) != self._speaker_of(new):
+                misattributed.append((old, new.sender_id))
+            same.append((old, rereading.as_later_reading(old, new, may_replace=may_replace)))
+        phantoms = [stored[i] for i in found.phantoms if stored[i].id not in settled]
+        message_writes.delete(self._db, phantoms)
+        message_writes.reattribute(self._db, misattributed)
+        self._counts.updated += len(phantoms) + len(misattributed)
+        self._stored_rows_changed |= bool(phantoms or misattributed)
+        gone = {row.id for row in phantoms}
+        woven = _interleaved(stored, incoming, found.pairs, incoming_first=False)
+        woven = [row for row in woven if row.id not in gone]
+        doubtful = {id(row) for row in woven if not row.id and parts_of(row.parts).in_doubt}
+        if sure := [row for row in woven if id(row) not in doubtful]:
+            self._store(sure, same)
+        for place, row in enumerate(woven) if doubtful else ():
+            if id(row) in doubtful:
+                after = next((one.id for one in reversed(woven[:place]) if one.id), None)
+                before = next((one.id for one in woven[place:] if one.id), None)
+                self._counts.in_doubt.append((row, after, before))
+
+    def _speaker_of(self, row: Row) -> int:
+        return self._speakers[row.sender_id]
 
     def finish(self) -> None:
         if self._stored_rows_changed:
@@ -129,6 +179,8 @@ class Weaver:
         imports.hold(self._db, self._import_id, held)
         self._counts.added += len(new)
         self._counts.duplicates += len(same)
+        if new and new[0].from_screen:
+            self._counts.added_by.update(row.sender_id for row in new)
 
 
 def _minute(row: Row) -> int:

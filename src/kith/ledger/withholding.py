@@ -35,10 +35,19 @@ class Withholding:
     def sift(self) -> list[Piece]:
         return [kept for piece in self._spool.pieces if (kept := self._sift(piece))]
 
+    def is_erased(self, name: str) -> bool:
+        """Whether an erased person, and nobody else, bore that name."""
+        return bool(self._erased) and self._marks.person_named(name) in self._erased
+
     def _sift(self, piece: Piece) -> Piece | None:
         if not self._erased and (self._cutoff is None or piece.first_at >= self._cutoff):
             return piece
         found = self._recognise(piece) if self._erased else Recognised()
+        if piece.placement and piece.placement.conversation_id is None:
+            strangers = {
+                m.name for m in piece.chat.members if not m.is_me
+            } - piece.placement.accounts.keys()
+            found.whole_chat |= any(map(self.is_erased, strangers))
         self.met_erased_chat |= found.whole_chat
         kept = None if found.whole_chat else self._spool.rewritten(piece, self._kept(piece, found))
         if kept and found.people:

@@ -39,6 +39,10 @@ class Parts(Struct, frozen=True, omit_defaults=True, gc=False):
     forwarded_from: str = ""
     #: The words were spoken, and the app wrote them down.
     transcribed: bool = False
+    #: Messages may be missing just before it, since the screens did not overlap.
+    after_gap: bool = False
+    #: Set by a capture whose witnesses disagree on the speaker. The door hands it back unstored.
+    in_doubt: int = 0
     #: What a notice stands for, such as a hand-over pack, as JSON.
     document: str = ""
 

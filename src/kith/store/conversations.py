@@ -70,7 +70,7 @@ def merge(db: Connection, absorbed: int, into: int, *, absorbed_is_earlier: bool
         ) shared WHERE conversation_id = :later AND messages.at = shared.at""",
         names,
     )
-    for table in ("messages", "senders", "accounts", "chats", "decisions", "job_log"):
+    for table in ("messages", "senders", "accounts", "chats", "decisions", "job_log", "captures"):
         query = f"UPDATE {table} SET conversation_id = :into WHERE conversation_id = :absorbed"
         db.execute(query, names)
     db.execute(

@@ -87,6 +87,19 @@ def show(db: Connection, shown: Sequence[tuple[Row, Content]]) -> None:
     _record(db, "replaced", [row for row, _ in shown])
 
 
+def reattribute(db: Connection, changed: Sequence[tuple[Row, int]]) -> None:
+    """Gives rows another sender, in place too. Call `recount` afterwards."""
+    rows = [row for row, _ in changed]
+    search_index.remove(db, rows)
+    for row, sender_id in changed:
+        row.sender_id = sender_id
+    search_index.add(db, rows)
+    db.executemany(
+        "UPDATE messages SET sender_id = ? WHERE id = ?", ((r.sender_id, r.id) for r in rows)
+    )
+    _record(db, "replaced", rows)
+
+
 def delete(db: Connection, rows: Sequence[Row]) -> None:
     """Call `recount` afterwards."""
     ids = as_json(row.id for row in rows)

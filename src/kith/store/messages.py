@@ -102,7 +102,7 @@ def any_between(db: Connection, conversation_id: int, since: int, until: int) ->
 def loosely_timed_conversations(db: Connection) -> set[int]:
     query = (
         "SELECT DISTINCT conversation_id FROM messages"
-        " WHERE time_basis IN ('approximate', 'unknown')"
+        " WHERE time_basis IN ('approximate', 'unknown') OR from_screen"
     )
     return {conversation_id for (conversation_id,) in db.execute(query)}
 

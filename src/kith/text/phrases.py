@@ -10,7 +10,7 @@ is a line, and never begin or end inside a Latin word.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -26,7 +26,9 @@ _SYMBOLS = {
     "last *": r"(?P<wanted>[^\n]+)",
 }
 _EDGE = "(?:(?<![a-z])|(?![a-z]))"
-_HAS_LATIN = re.compile("[a-z]").search
+_A_RUN = 6
+# A phrase that may begin with anything has to be tried at every place.
+_OPEN_START = re.compile(r"^\^?(?:\([^()]*\)\?)?[…*]|^\^\(…\)\?")
 _DEEPEST = 8
 _LONGEST = 20_000
 
@@ -36,9 +38,7 @@ class _Compiled(NamedTuple):
     #: The characters that it can begin with; None for any.
     initials: frozenset[str] | None
     may_be_empty: bool
-    #: Whether it can match with no Latin letter, and with ASCII alone.
-    in_chinese: bool = True
-    in_ascii: bool = True
+    has_latin: bool = False
 
 
 class Phrases:
@@ -50,21 +50,33 @@ class Phrases:
         self.phrases = sorted(dict.fromkeys(phrases), key=len, reverse=True)
         self._lists = lists or {}
 
+    @classmethod
+    def any_of(cls, kinds: Iterable["Phrases"], lists: Mapping[str, Iterable[str]]) -> "Phrases":
+        """Finds at least whatever one of them would, and is quicker for finding a little more."""
+        united = cls((_OPEN_START.sub("", one) or one for k in kinds for one in k.phrases), lists)
+        united.phrases.sort()  # Alike beginnings make for narrow guards.
+        return united
+
     def check(self) -> None:
         """Raises ValueError for a phrase that is not in the notation."""
-        _united(self._parts, "")
+        _united(self._parts)
 
-    def search(self, text: str, start: int = 0, end: int = 2**31) -> re.Match[str] | None:
-        return self._for(text).search(text, start, end)
+    # These are the pattern's own methods, since a wrapper would cost more than most matches do.
+    @cached_property
+    def search(self) -> Callable[..., re.Match[str] | None]:
+        return self._pattern.search
 
-    def match(self, text: str, start: int = 0, end: int = 2**31) -> re.Match[str] | None:
-        return self._for(text).match(text, start, end)
+    @cached_property
+    def match(self) -> Callable[..., re.Match[str] | None]:
+        return self._pattern.match
 
-    def fullmatch(self, text: str, start: int = 0, end: int = 2**31) -> re.Match[str] | None:
-        return self._for(text).fullmatch(text, start, end)
+    @cached_property
+    def fullmatch(self) -> Callable[..., re.Match[str] | None]:
+        return self._pattern.fullmatch
 
-    def finditer(self, text: str, start: int = 0, end: int = 2**31) -> Iterator[re.Match[str]]:
-        return self._for(text).finditer(text, start, end)
+    @cached_property
+    def finditer(self) -> Callable[..., Iterator[re.Match[str]]]:
+        return self._pattern.finditer
 
     def ending_at(self, text: str, start: int, end: int) -> re.Match[str] | None:
         """A phrase that ends just at `end`, or a space before it."""
@@ -76,42 +88,38 @@ class Phrases:
             for pattern in self._each:
                 yield from pattern.finditer(text)
 
-    def _for(self, text: str) -> re.Pattern[str]:
-        # Each alternative costs time at every place, so those of the other script are left out.
-        return self._ascii if text.isascii() else self._any if _HAS_LATIN(text) else self._chinese
-
     @cached_property
     def _parts(self) -> list[_Compiled]:
         return [_Parser(phrase, self._lists, 0).whole() for phrase in self.phrases]
 
     @cached_property
-    def _any(self) -> re.Pattern[str]:
-        return re.compile(_united(self._parts, _EDGE))
-
-    @cached_property
-    def _ascii(self) -> re.Pattern[str]:
-        return re.compile(_united([part for part in self._parts if part.in_ascii], _EDGE))
-
-    @cached_property
-    def _chinese(self) -> re.Pattern[str]:
-        return re.compile(_united([part for part in self._parts if part.in_chinese], ""))
+    def _pattern(self) -> re.Pattern[str]:
+        return re.compile(_united(self._parts))
 
     @cached_property
     def _at_end(self) -> re.Pattern[str]:
-        return re.compile(rf"{_united(self._parts, _EDGE)} ?\Z")
+        return re.compile(rf"{_united(self._parts)} ?\Z")
 
     @cached_property
     def _each(self) -> list[re.Pattern[str]]:
         return [re.compile(_EDGE + part.expression + _EDGE) for part in self._parts]
 
 
-def _united(parts: list[_Compiled], edge: str) -> str:
-    if not parts:
+def _united(parts: list[_Compiled]) -> str:
+    """Runs of phrases are guarded by their first characters, which rules most places out fast."""
+    runs = (_either(parts[n : n + _A_RUN]) for n in range(0, len(parts), _A_RUN))
+    guarded = [one._replace(expression=_guard(one) + one.expression) for one in runs]
+    if not guarded:
         return "(?!)"
-    whole = _either(parts)
-    initials = "" if whole.may_be_empty else "".join(sorted(whole.initials or ""))
-    guard = f"(?=[{re.escape(initials)}])" if initials else ""
-    return f"{guard}{edge}{whole.expression.replace('?P<wanted>', '?:')}{edge}"
+    whole = _either(guarded)
+    edge = _EDGE if whole.has_latin else ""
+    expression = (guarded[0] if len(guarded) == 1 else whole).expression
+    return f"{_guard(whole)}{edge}{expression.replace('?P<wanted>', '?:')}{edge}"
+
+
+def _guard(compiled: _Compiled) -> str:
+    initials = "" if compiled.may_be_empty else "".join(sorted(compiled.initials or ""))
+    return f"(?=[{re.escape(initials)}])" if initials else ""
 
 
 def _either(parts: list[_Compiled]) -> _Compiled:
@@ -120,8 +128,7 @@ def _either(parts: list[_Compiled]) -> _Compiled:
         f"(?:{'|'.join(part.expression for part in parts)})",
         frozenset[str]().union(*known) if len(known) == len(parts) else None,
         any(part.may_be_empty for part in parts),
-        any(part.in_chinese for part in parts),
-        any(part.in_ascii for part in parts),
+        any(part.has_latin for part in parts),
     )
 
 
@@ -131,8 +138,7 @@ def _in_turn(parts: list[_Compiled]) -> _Compiled:
         "".join(part.expression for part in parts),
         _either(parts[: leading + 1]).initials,
         leading == len(parts),
-        all(part.in_chinese for part in parts),
-        all(part.in_ascii for part in parts),
+        any(part.has_latin for part in parts),
     )
 
 
@@ -180,7 +186,7 @@ class _Parser:
                 return group._replace(expression=f"(?P<wanted>{group.expression})")
             if closer == ")":
                 return group
-            return _Compiled(f"(?:{group.expression})?", group.initials, True)
+            return _Compiled(f"(?:{group.expression})?", group.initials, True, group.has_latin)
         if token[0] == "{" and len(token) > 1:
             return self._list(token[1:-1])
         if token == "#":
@@ -189,8 +195,7 @@ class _Parser:
             initials = frozenset[str]() if token in "^$" else None
             return _Compiled(_SYMBOLS[token], initials, token[-1] != "*")
         plain = fold(token)
-        is_latin = "a" <= plain <= "z"
-        return _Compiled(re.escape(plain), frozenset(plain), False, not is_latin, plain.isascii())
+        return _Compiled(re.escape(plain), frozenset(plain), False, "a" <= plain <= "z")
 
     def _list(self, name: str) -> _Compiled:
         if not self._lists.get(name):

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from operator import add
 from typing import NamedTuple
 
@@ -58,6 +58,7 @@ def find(folded: str) -> list[Place]:
     return [Place(start, end, one.cities, one.is_sure) for start, end, one in runs if one.level]
 
 
+@lru_cache(maxsize=1024)
 def city_named(folded: str) -> frozenset[str]:
     """The cities that a whole text may name, by any name."""
     if (name := _gazetteer().names.get(f"{folded}市")) and name.level == 1:
@@ -75,7 +76,7 @@ def _narrowed(outer: _Name, inner: _Name) -> _Name | None:
         # 大连中山 and 北京朝阳 are districts, though cities have those names too.
         return _Name(outer.cities & district, 2, True) if outer.cities & district else None
     # A town inside a city may share its name with a county elsewhere, as in 深圳西乡.
-    return outer if outer.level and outer.is_sure and not inner.is_sure else None
+    return outer if outer.level and len(outer.cities) == 1 and not inner.is_sure else None
 
 
 def _names_in(folded: str) -> Iterator[tuple[int, int, _Name]]:
@@ -87,7 +88,7 @@ def _names_in(folded: str) -> Iterator[tuple[int, int, _Name]]:
             continue
         for end in (start + length for length in lengths[pair]):
             name = names.get(folded[start:end]) if end <= len(folded) else None
-            if name is None or _NOT_BEFORE.match(folded, end):
+            if name is None or (folded[end - 1] != "市" and _NOT_BEFORE.match(folded, end)):
                 continue
             if end - start == 2 and start != last_end and not _LEADS_UP(folded, max(start - 1, 0)):
                 # Keeps 南通 out of 朝南通透.

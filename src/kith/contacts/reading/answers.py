@@ -10,11 +10,20 @@ from kith.contacts.reading.mentions import Mention
 from kith.contacts.reading.question import Offer, Question
 from kith.contacts.reading.statements import Statement, to_come
 from kith.contacts.reading.utterance import Clause, Utterance
-from kith.contacts.schema import Field
+from kith.contacts.schema import Field, Schema
 from kith.text.numerals import Amount
 
 _LONGEST_BARE_ANSWER = 30
+_SHORTEST_SENTENCE = 3
 _LABEL = re.compile("(?:也是|是|选)?([a-f1-6])[吧啊]?")
+
+
+def may_be_one(schema: Schema, utterance: Utterance) -> bool:
+    """False for most talk, which spares reading our side of it."""
+    text = utterance.text
+    if schema.takes_any_words or len(text) <= _SHORTEST_SENTENCE:
+        return True
+    return bool(LEXICON.opens_an_answer.match(text.lstrip()) or LEXICON.in_an_answer.search(text))
 
 
 def of(question: Question, utterance: Utterance) -> Iterator[Statement]:
@@ -22,14 +31,20 @@ def of(question: Question, utterance: Utterance) -> Iterator[Statement]:
     clauses = utterance.clauses
     if not clauses:
         return
+    # 没问题，对的.
+    is_preamble = clauses[1:] and LEXICON.agreed.fullmatch(utterance.text, *clauses[0])
+    clauses = (
+        clauses[1:] if is_preamble and LEXICON.yes.match(utterance.text, *clauses[1]) else clauses
+    )
     verdict = _verdict(utterance, clauses[0], question)
-    if verdict:
+    if verdict and question.offers:
         is_firm = LEXICON.agreeing.search(utterance.text, *clauses[0])
         checks = question.checks or (question.read_back if is_firm else [])
         yield from _checked(checks, verdict, clauses[0])
-    else:
+    elif not verdict:
         yield from _picked(question, utterance)
-    yield from _events(question, utterance, verdict, clauses[0])
+    if question.schema.has_events:
+        yield from _events(question, utterance, verdict, clauses[0])
     for field, row in question.asked.items():
         if field.type in ("place", "text") and len(question.asked) == 1:
             found = _bare_words(field, utterance, clauses[1:2] if verdict else clauses[:1])
@@ -93,8 +108,6 @@ def _value(offer: Offer) -> Any:
     mention, text = offer.mention, offer.utterance.text
     field = mention.field
     clause = offer.utterance.clause_at(mention.start, mention.end)
-    if field.not_after.ending_at(text, clause.start, mention.start):
-        return None
     if isinstance(mention.value, Amount):
         around = figures.surroundings(offer.utterance, mention, [])
         is_clear = mention.form == "named" or field.cues.search(text, *clause)
@@ -154,15 +167,16 @@ def _events(
     """交房了吗 / 还没."""
     for offer in reversed(question.offers):
         mention, ours, row = offer
+        if not _is_event(mention):
+            continue
         clause = ours.clause_at(mention.start, mention.end)
-        is_put = ours.is_question(clause) or offer in question.checks
-        if not (_is_event(mention) and is_put):
+        if not (ours.is_question(clause) or offer in question.checks):
             continue
         found = Statement(mention.field, mention.value, "is", "confirmed", *first, row)
         supposed = aspect.of_question(ours, mention)
         if supposed is None:
             continue
-        happened = aspect.of_answer(utterance)
+        happened = aspect.of_answer(utterance, ours.text)
         if verdict == "yes" and offer in question.checks and not happened:
             happened = "to come" if supposed == "to come" else "done"
         elif verdict == "no" and supposed == "done":

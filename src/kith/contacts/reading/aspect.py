@@ -46,8 +46,8 @@ def of_question(utterance: Utterance, event: Mention) -> Aspect | Literal["when"
     return "to come" if is_due else None
 
 
-def of_answer(utterance: Utterance) -> Aspect | None:
-    """Of a short answer to whether, or when, it happened."""
+def of_answer(utterance: Utterance, question: str) -> Aspect | None:
+    """Of a short answer to whether, or when, it happened. 发了 answers 钥匙发了吗."""
     text = utterance.text
     for clause in utterance.clauses[:2]:
         if utterance.is_question(clause) and not LEXICON.no.match(text, clause.start):
@@ -56,7 +56,8 @@ def of_answer(utterance: Utterance) -> Aspect | None:
             return "done"
         if LEXICON.later.search(text, *clause) or LEXICON.not_so_far.search(text, *clause):
             return "to come"
-        if LEXICON.it_has.match(text, *clause):
+        verb = text[clause.start : clause.start + 2]
+        if LEXICON.it_has.match(text, *clause) or (verb.endswith("了") and verb in question):
             return "done"
     return None
 

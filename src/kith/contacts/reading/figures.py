@@ -11,6 +11,7 @@ from kith.text.numerals import Amount
 from kith.text.phrases import Phrases
 
 _AFTERTHOUGHT_CHARS = 16
+_MOST_UNSCALED = 500
 
 
 class Surroundings(NamedTuple):
@@ -103,7 +104,7 @@ def amount_of(figure: Mention) -> Amount | None:
         figure.form == "bare"
         and field.type == "money"
         and field.slang
-        and amount.high < field.range[0]
+        and amount.high < _MOST_UNSCALED
     ):
         size = max(field.slang.values())  # 预算15 is 15万.
         amount = amount._replace(low=amount.low * size, high=amount.high * size)
@@ -136,12 +137,11 @@ def value_of(field: Field, amount: Amount, text: str, around: Surroundings) -> A
 
 def _afterthought(text: str, around: Surroundings) -> tuple[int, int]:
     """What follows, as in 35万，一分都不能超, up to the next number that it might be about."""
-    later = (
-        one.start
-        for one in numerals.amounts(text)
-        if one.start >= around.clause.end and one.high > 9
-    )
-    return around.clause.end, min(next(later, len(text)), around.clause.end + _AFTERTHOUGHT_CHARS)
+    end = min(len(text), around.clause.end + _AFTERTHOUGHT_CHARS)
+    for one in numerals.amounts(text):
+        if one.start >= around.clause.end and one.high > 9:
+            end = min(end, text.rfind("\n", 0, one.start))
+    return around.clause.end, max(end, around.clause.end)
 
 
 def rank(text: str, figure: Mention, around: Surroundings) -> int:

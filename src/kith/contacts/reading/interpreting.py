@@ -11,15 +11,29 @@ from kith.text.numerals import Amount
 
 
 def statements(said: Said, subjects: Subjects) -> list[Statement]:
+    owned = [(mention, subjects.of(mention)) for mention in said.mentions]
+    said.of_others = [mention for mention, about in owned if about == "other"]
     # A figure with a unit is settled first, which leaves the bare ones to the other fields.
-    for mention in sorted(said.mentions, key=lambda one: one.form == "bare"):
+    for mention, about in sorted(owned, key=lambda one: one[0].form == "bare"):
         if mention.form == "bare" and any(one.start == mention.start for one in said.found):
             continue
-        about = subjects.of(mention)
         is_theirs = about == "self" or (about == "our side" and _is_our_service(said, mention))
-        if is_theirs and (found := _of(said, mention)):
+        if (is_theirs and (found := _of(said, mention))) or (
+            about == "other" and (found := _given_away(said, mention))
+        ):
             said.found.append(found)
     return settling.one_value_a_field(said)
+
+
+def _given_away(said: Said, mention: Mention) -> Statement | None:
+    """110是我姨家的 takes back the 110 that they gave as their own."""
+    standing = said.setting.standing.get(mention.field)
+    is_predicate = said.text.startswith("是", mention.end) or said.text.startswith(
+        "那", mention.end
+    )
+    if standing and is_predicate and standing.value == _gist(mention):
+        return stated(mention, standing.value)._replace(stance="is_not")
+    return None
 
 
 def _is_our_service(said: Said, mention: Mention) -> bool:

@@ -13,6 +13,7 @@ from kith.text import numerals, places
 
 #: `named` speaks for itself. The others need a cue or a question to say what they are.
 Form = Literal["named", "hint", "bare", "slang", "event", "said", "unsaid"]
+Polarity = Literal["affirmed", "denied", "open"]
 
 _SMALL = dict(
     zip("一二两俩三仨四五六七八九123456789", map(int, "122233456789123456789"), strict=True)
@@ -24,14 +25,14 @@ _SMALL |= {
     )
 }
 _COUNT = f"(?:{'|'.join(_SMALL)})"
-_ROOM = r"室|屋(?![子东里])|居室?|卧室?|房(?![东间子产本贷价主租]|一价)"
+_ROOM = r"室|市(?=.厅)|屋(?![子东里])|居室?|卧室?|房(?![东间子产本贷价主租]|一价)"
 _LAYOUT = re.compile(
     rf"(?<![十第+])(?!(?<=[0-9])[0-9])"
     rf"(?:(?P<rooms>{_COUNT}) ?(?:{_ROOM}|[个间](?:卧室|房间|房|屋)(?![子东]))"
-    rf"|套(?P<count>[一二三四五2-5])(?![个间套百十万0-9楼层共般样起直定下])"
+    rf"|(?<![一这那两了买])套(?P<count>[一二三四五2-5])(?![手个间套百十万0-9楼层共般样起直定下])"
     rf"|卧室(?:有|是)?(?P<after>{_COUNT})[个间]"
     rf"|(?P<beds>{_COUNT})[ -]?(?:bed(?:room)?s?|br)\b)"
-    rf"(?:\s?(?P<halls>{_COUNT}|双)个?(?:客?厅|停))?"
+    rf"(?:\s?(?P<halls>{_COUNT}|双)个?(?:客?厅|[停听]))?"
     rf"(?:\s?(?:{_COUNT}|双)个?(?:厨房?|卫生间|卫|阳台))*"
 )
 _COUNT_ALONE = re.compile(f"({_COUNT})[个间]?[的吧啊]?")
@@ -40,7 +41,6 @@ _LOOSE_LAYOUT = re.compile(".[个间卧]|一[房居室屋]$|卧室")
 _MAY_BE_LAYOUT = re.compile("[厅室居卧房屋套]|bed|br").search
 _PROVINCE_CHARS = 4
 _CURRENCY = re.compile(r"[$¥£€] ?\Z")
-may_hold_money = re.compile(r"\d|[万萬千百]|[二两兩三四五六七八九十][个個]").search
 _MAY_BE_NUMBER = re.compile("[0-9二两三四五六七八九十百拾佰仟]|.[万千]").search
 
 
@@ -54,6 +54,9 @@ class Mention:
     form: Form = "named"
     #: Where the phrase that introduces it begins: "I live in".
     lead: int | None = None
+    #: These do not depend on the talk before, and are kept once they have been worked out.
+    polarity: Polarity | None = None
+    as_figure: Any = None
 
     @property
     def first(self) -> int:
@@ -70,7 +73,7 @@ def find(schema: Schema, utterance: Utterance) -> list[Mention]:
             found += _options(field, text)
         elif field.type == "layout" and (len(text) < 4 or _MAY_BE_LAYOUT(text)):
             found += _layouts(field, text)
-        elif field.type == "place":
+        elif field.type == "place" and (located := places.find(text)):
             found += (
                 Mention(
                     field,
@@ -79,30 +82,30 @@ def find(schema: Schema, utterance: Utterance) -> list[Mention]:
                     place.end,
                     "named" if place.is_sure else "hint",
                 )
-                for place in places.find(text)
+                for place in located
             )
         if has_wording and field.says.phrases:
             found += _said(field, utterance, "unsaid", found)
             found += _said(field, utterance, "said", found)
-    numeric = [field for field in fields if field.type in ("quantity", "money")]
-    if numeric and _MAY_BE_NUMBER(text):
-        found += list(_figures(numeric, text, found))
+    if schema.numeric and _MAY_BE_NUMBER(text):
+        found += list(_figures(schema.numeric, text, found))
     if not found:
         return found
     ignored = [match.span() for match in schema.ignore.finditer(text)]
-    # 清水房 holds the name of a county.
+    # 清水房 holds the name of a county, and 淄博张店 that of a shop.
     worded = [(one.start, one.end) for one in found if one.field.options]
+    towns = [
+        (one.start, one.end) for one in found if one.field.type == "place" and one.form == "named"
+    ]
+    found = [
+        one for one in found if not (one.field.options and any(a < one.end <= b for a, b in towns))
+    ]
     kept = (
         one
         for one in found
         if not _is_ignored(one, text, ignored + worded if _is_doubtful_place(one) else ignored)
     )
     return sorted(kept, key=lambda one: one.start)
-
-
-def figures_in(schema: Schema, utterance: Utterance) -> Iterator[Mention]:
-    numeric = [field for field in schema.fields.values() if field.type in ("quantity", "money")]
-    return _figures(numeric, utterance.text, [])
 
 
 def _is_doubtful_place(mention: Mention) -> bool:
@@ -213,4 +216,5 @@ def _is_bare(field: Field, text: str, amount: numerals.Amount) -> bool:
     if LEXICON.after_a_bare_figure.match(text, amount.end):
         return True
     cue = field.cues.search(text, max(0, amount.start - 6), amount.start)
-    return cue is not None and not LEXICON.measure.match(text, amount.end)
+    is_measured = LEXICON.measure.match(text, amount.end) and not field.cues.match(text, amount.end)
+    return cue is not None and not is_measured

@@ -1,12 +1,8 @@
 """Whether a mention is affirmed, denied, or only wondered about."""
 
-from typing import Literal
-
 from kith.contacts.reading.lexicon import LEXICON, consists_of, real
-from kith.contacts.reading.mentions import Mention
+from kith.contacts.reading.mentions import Mention, Polarity
 from kith.contacts.reading.utterance import Clause, Utterance
-
-Polarity = Literal["affirmed", "denied", "open"]
 
 # How far a negation reaches, in characters.
 _REACH = 7
@@ -14,6 +10,11 @@ _REACH_IN_ENGLISH = 18
 
 
 def of(utterance: Utterance, mention: Mention, mentions: list[Mention]) -> Polarity:
+    mention.polarity = mention.polarity or _of(utterance, mention, mentions)
+    return mention.polarity
+
+
+def _of(utterance: Utterance, mention: Mention, mentions: list[Mention]) -> Polarity:
     """Values in a list, as in 欧式和美式都不要, share what is said before and after the list."""
     listed = _list_around(utterance.text, mention, mentions)
     first, last = listed[0], listed[-1]

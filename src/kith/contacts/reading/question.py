@@ -1,18 +1,20 @@
 """The question under discussion: what our last turn asked, checked or offered."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from kith.contacts.reading import figures, mentions
+from kith.contacts.reading import figures
 from kith.contacts.reading.lexicon import LEXICON
 from kith.contacts.reading.mentions import Mention
-from kith.contacts.reading.subject import Subjects
+from kith.contacts.reading.parsing import Parsed, Parser
 from kith.contacts.reading.utterance import Clause, Utterance
-from kith.contacts.schema import Field, Schema
+from kith.contacts.schema import Field
 from kith.store.rows import Row
 
 # Of a longer turn, a reader remembers the end.
 _LAST_MESSAGES = 4
+_BARE_OPTIONS_CHARS = 6
 
 
 class Offer(NamedTuple):
@@ -24,38 +26,54 @@ class Offer(NamedTuple):
 
 
 class Question:
-    """Everything is worked out only if their answer needs it."""
+    """Nothing is worked out until their answer needs it, which in most talk it never does."""
 
-    def __init__(self, schema: Schema, turn: list[Row], unanswered: dict[Field, Row]) -> None:
-        self._schema = schema
+    def __init__(self, parser: Parser, turn: list[Row], before: "Question | None" = None) -> None:
+        self._parser, self.schema = parser, parser.schema
         self._rows = turn[-_LAST_MESSAGES:]
-        self._unanswered = unanswered
+        self._before = before
+        #: The fields that they spoke of in their turn after it.
+        self.answered: set[Field] = set()
+
+    def earlier(self, turns: int) -> Iterator["Question"]:
+        """The questions before it, the latest first."""
+        question = self
+        for _ in range(turns):
+            if question._before is None:
+                return
+            yield (question := question._before)
 
     @cached_property
-    def _said(self) -> list[tuple[Row, Utterance]]:
-        return [(row, Utterance(row.text)) for row in self._rows]
+    def _parsed(self) -> list[tuple[Row, Parsed]]:
+        return [(row, self._parser[row.text]) for row in self._rows]
+
+    @cached_property
+    def passed_over(self) -> dict[Field, Row]:
+        """For a question whose turn is over."""
+        return {
+            field: row for field, row in self._asked_afresh.items() if field not in self.answered
+        }
+
+    @cached_property
+    def _asked_afresh(self) -> dict[Field, Row]:
+        return {field: row for row, one in self._parsed for field in one.asks}
 
     @cached_property
     def asked(self) -> dict[Field, Row]:
         """The fields that we asked for, in our order, each with the message that asks."""
-        if not self.asked_afresh and self._unanswered and self._is_mere_acknowledgement:
-            return self._unanswered
-        return self.asked_afresh
+        if self._asked_afresh or self._before is None:
+            return self._asked_afresh
+        # A question that they passed over stays open through one "sure" of ours.
+        waiting = self._before.passed_over
+        return waiting if waiting and self._is_mere_acknowledgement else {}
 
     @cached_property
-    def asked_afresh(self) -> dict[Field, Row]:
-        found: dict[Field, Row] = {}
-        for row, utterance in self._said:
-            if not self._schema.any_ask.search(utterance.text):
-                continue
-            places = [
-                (match.start(), field)
-                for field in self._schema.fields.values()
-                for match in field.asks.finditer(utterance.text)
-                if _inquires(utterance, utterance.clause_at(*match.span()))
-            ]
-            found |= {field: row for _, field in sorted(places, key=lambda place: place[0])}
-        return found
+    def offers(self) -> list[Offer]:
+        return [Offer(m, one.utterance, row) for row, one in self._parsed for m in one.mentions]
+
+    @property
+    def _said(self) -> list[tuple[Row, Utterance]]:
+        return [(row, one.utterance) for row, one in self._parsed]
 
     @property
     def _is_mere_acknowledgement(self) -> bool:
@@ -66,32 +84,20 @@ class Question:
         )
 
     @cached_property
-    def offers(self) -> list[Offer]:
-        return [
-            Offer(mention, utterance, row)
-            for row, utterance in self._said
-            for mention in mentions.find(self._schema, utterance)
-        ]
-
-    @cached_property
     def checks(self) -> list[Offer]:
         """What our last question put to them as theirs, which a plain yes confirms."""
-        for row, utterance in reversed(self._said):
-            clauses = [one for one in utterance.clauses if _puts_to_them(utterance, one)]
-            if clauses and LEXICON.reading_back.search(utterance.text, *clauses[-1]):
-                clauses = utterance.clauses
-            if clauses:
-                offers = [offer for offer in self.offers if offer.row is row]
-                return _checked(self._schema, utterance, offers, clauses[-1])
+        for row, one in reversed(self._parsed):
+            if clauses := one.put_to_them:
+                reads_back = LEXICON.reading_back.search(one.utterance.text, *clauses[-1])
+                return _checked(row, one, one.utterance.clauses[-1] if reads_back else clauses[-1])
         return []
 
     @cached_property
     def read_back(self) -> list[Offer]:
         """What our last message said as if it were theirs, which only a firm yes confirms."""
-        for row, utterance in self._said[-1:]:
-            offers = [offer for offer in self.offers if offer.row is row]
-            if offers and not LEXICON.pitch.search(utterance.text):
-                return _checked(self._schema, utterance, offers, utterance.clauses[-1])
+        for row, one in self._parsed[-1:]:
+            if one.mentions and not LEXICON.pitch.search(one.utterance.text):
+                return _checked(row, one, one.utterance.clauses[-1])
         return []
 
     @cached_property
@@ -116,50 +122,45 @@ class Question:
         """The message that asked for a field, or asked about a value of it."""
         if field in self.asked:
             return self.asked[field]
-        for mention, utterance, row in self.offers:
-            if mention.field is field and mention.form in ("named", "event"):
-                is_put = any(_puts_to_them(utterance, one) for one in utterance.clauses)
-                if is_put and field.type != "money":
-                    return row
+        for row, one in self._parsed if self.offers and field.type != "money" else ():
+            names_it = any(m.field is field and m.form in ("named", "event") for m in one.mentions)
+            if names_it and self._is_put_to_them(one, field):
+                return row
         return None
 
-
-def _inquires(utterance: Utterance, clause: Clause) -> bool:
-    """To bring a field up is to ask for it, unless we say something of it: 面积够了."""
-    text = utterance.text
-    if utterance.is_question(clause) or LEXICON.inquiring.search(text, *clause):
-        return True
-    return not LEXICON.telling.search(text, *clause) and not LEXICON.pitch.search(text, *clause)
-
-
-def _puts_to_them(utterance: Utterance, clause: Clause) -> bool:
-    words = LEXICON.confirming, LEXICON.or_
-    return utterance.is_question(clause) or any(
-        one.search(utterance.text, *clause) for one in words
-    )
+    def _is_put_to_them(self, ours: Parsed, field: Field) -> bool:
+        text = ours.utterance.text
+        if field.type == "place":
+            # 在信阳呢 is where we are.
+            of_them = LEXICON.you, LEXICON.tag, self.schema.matter
+            if not (any(one.search(text) for one in of_them) or text.rstrip().endswith("吗")):
+                return False
+        # 新房旧房 asks, though nothing in it says so.
+        is_bare = (
+            bool(field.options) and len(text) <= _BARE_OPTIONS_CHARS and text[-1] not in "了的"
+        )
+        return is_bare or bool(ours.put_to_them)
 
 
-def _checked(schema: Schema, said: Utterance, offers: list[Offer], last: Clause) -> list[Offer]:
-    text = said.text
+def _checked(row: Row, ours: Parsed, last: Clause) -> list[Offer]:
+    said, text = ours.utterance, ours.utterance.text
     is_proposal = LEXICON.proposing.search(text, *last) and not LEXICON.settling.search(text)
-    if is_proposal or LEXICON.open_question.search(text, *last):
+    if not ours.mentions or is_proposal or LEXICON.open_question.search(text, *last):
         return []
-    mentioned = [offer.mention for offer in offers]
-    subjects = Subjects(schema, said, mentioned, False)
     found = []
-    for offer in offers:
-        clause = said.clause_at(offer.mention.start, offer.mention.end)
-        is_ours = LEXICON.pitch.search(text, 0 if clause != last else last.start, clause.end)
+    for mention in ours.mentions:
+        clause = said.clause_at(mention.start, mention.end)
+        lead = clause if clause == last else said.before(clause) or clause
+        is_ours = LEXICON.pitch.search(text, lead.start, clause.end)
         is_theirs = LEXICON.you.search(text, *clause) or LEXICON.reading_back.search(text)
-        if (is_ours and not is_theirs) or subjects.of(offer.mention) in ("other", "supposed"):
+        if (is_ours and not is_theirs) or ours.subjects(False).of(mention) in ("other", "supposed"):
             continue
-        is_listed = figures.stands_alone(text, offer.mention, clause, mentioned)
         if (
             clause == last
             or is_theirs
-            or is_listed
+            or clause in ours.put_to_them
             or LEXICON.tag.search(text, clause.start)
-            or _puts_to_them(said, clause)
+            or figures.stands_alone(text, mention, clause, ours.mentions)
         ):
-            found.append(offer)
+            found.append(Offer(mention, said, row))
     return found

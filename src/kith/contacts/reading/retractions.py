@@ -17,7 +17,10 @@ def applied(
     text = utterance.text
     withdrawn: list[Statement] = []
     for clause in utterance.clauses:
-        joke = LEXICON.joking.search(text, *clause) or LEXICON.disowning.search(text, *clause)
+        disowns = any(
+            one.search(text, *clause) for one in (LEXICON.disowning, setting.schema.disowns)
+        )
+        joke = disowns or LEXICON.joking.search(text, *clause)
         takes_back = joke or LEXICON.retraction.search(text, *clause)
         if not (takes_back or LEXICON.undecided.search(text, *clause)):
             continue
@@ -46,11 +49,10 @@ def applied(
         elif any(one.stance == "is_not" for one in found):
             continue
         else:
-            gone = (
-                setting.just_said
-                if LEXICON.disowning.search(text, *clause)
-                else _last(setting, text, clause)
-            )
+            near = (utterance.before(clause) or clause).start, clause.end
+            repeated = {one.field for one in mentioned if near[0] <= one.start < near[1]}
+            gone = [one for one in setting.standing.values() if one.field in repeated]
+            gone = setting.just_said if disowns else gone or _last(setting, text, clause)
             fields = [one.field for one in gone]
         withdrawn += _withdrawals(fields, clause)
     return withdrawn + found
@@ -60,7 +62,9 @@ def _last(setting: Setting, text: str, clause: Clause) -> list[Statement]:
     """Of several things just said, a joke or a slip is the last one, or the last figure."""
     if LEXICON.that_figure.search(text, *clause):
         return [one for one in setting.just_said if one.field.type in ("money", "quantity")][-1:]
-    return setting.just_said[-1:]
+    # Where the home is, is seldom what they have second thoughts about.
+    doubtful = [one for one in setting.just_said if one.field.type != "place"]
+    return (doubtful or setting.just_said)[-1:]
 
 
 def _reopened(mentioned: list[Mention], found: list[Statement]) -> list[Field]:

@@ -53,6 +53,17 @@ def _chosen(said: Said, affirmed: list[Statement]) -> Statement | None:
     if field.options:
         firm = [one for one in affirmed if not field.options[one.value].weak] or affirmed
         affirmed = affirmed if said.is_correction else firm
+    earlier = said.setting.standing.get(field) if field in said.setting.in_this_turn else None
+    if (
+        field.type == "money"
+        and earlier
+        and affirmed[0].value["min"] is None
+        and not said.is_correction
+    ):
+        joined = _joined(earlier, affirmed[0])  # In two messages.
+        return (
+            affirmed[0]._replace(value=joined.value, basis=earlier.basis) if joined else affirmed[0]
+        )
     best = max(one.rank for one in affirmed)
     tied = [one for one in affirmed if one.rank == best]
     if field.type == "money" and len(tied) == 2 and (joined := _joined(*tied)):

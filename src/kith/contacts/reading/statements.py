@@ -11,6 +11,8 @@ from kith.contacts.schema import Field, Schema
 from kith.store.rows import Row
 from kith.types import Basis
 
+_OPEN_TURNS = 4
+
 
 class Statement(NamedTuple):
     field: Field
@@ -33,12 +35,18 @@ class Setting:
     question: Question
     #: The last that they said of each field, the most recent last.
     standing: dict[Field, Statement] = field(default_factory=dict)
-    #: The fields that they have spoken of since our last message.
-    in_this_turn: set[Field] = field(default_factory=set)
     #: What their last few messages said, which "scratch that" takes back.
     just_said: list[Statement] = field(default_factory=list)
-    #: What we asked a few turns ago, and they have not answered.
-    still_open: dict[Field, Row] = field(default_factory=dict)
+
+    @property
+    def in_this_turn(self) -> set[Field]:
+        """The fields that they have spoken of since our last message."""
+        return self.question.answered
+
+    def still_open(self, wanted: Field) -> Row | None:
+        """Our message that asked for it a few turns ago, if they have not answered since."""
+        asked = (one.passed_over.get(wanted) for one in self.question.earlier(_OPEN_TURNS))
+        return None if wanted in self.standing else next(filter(None, asked), None)
 
 
 @dataclass(slots=True)
@@ -52,6 +60,8 @@ class Said:
     is_correction: bool
     #: Their last message, if it is in this turn: 预算 / 15万.
     last_words: str
+    #: Its mentions that are of someone else's home or money.
+    of_others: list[Mention] = field(default_factory=list)
     #: What has been made of its mentions so far.
     found: list[Statement] = field(default_factory=list)
 

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from kith.contacts.reading.lexicon import LEXICON, consists_of, real
@@ -12,7 +13,7 @@ from kith.contacts.schema import Schema
 
 About = Literal["self", "other", "supposed", "former", "our side", "quoted"]
 
-_QUOTATION = re.compile('"[^"]{12,}"|“[^“”]{12,}”|「[^「」]{12,}」')
+_QUOTATION = re.compile('"[^"]{12,}"|“[^“”]{12,}”|「[^「」]{12,}」|【[^【】]{12,}】')
 
 
 class _Shift(NamedTuple):
@@ -20,6 +21,11 @@ class _Shift(NamedTuple):
     to: About | Literal["now"]
     #: Where it ends by itself. None lasts until the speaker comes back to themselves.
     until: int | None = None
+
+
+def is_from_an_outsider(schema: Schema, text: str) -> bool:
+    """A supplier, an applicant or a wrong number, whose "I" is no customer."""
+    return bool(LEXICON.outsider.search(text) or schema.outsiders.search(text))
 
 
 class Subjects:
@@ -30,13 +36,14 @@ class Subjects:
     ) -> None:
         self._schema, self._utterance, self._mentions = schema, utterance, mentions
         self._text = utterance.text
-        self._began_on_other = began_on_other
+        self._is_outsider = is_from_an_outsider(schema, self._text)
+        self._began_on_other = began_on_other = began_on_other or self._is_outsider
         away = [*self._other_people(), *self._other_things(), *self._moods()]
         self._shifts = sorted(away, key=lambda shift: shift.place)
         if away or began_on_other:
             self._shifts = sorted([*away, *self._returns(away)], key=lambda shift: shift.place)
 
-    @property
+    @cached_property
     def ends_on_other(self) -> bool:
         return self.at(len(self._text) + 1) == "other"
 
@@ -46,6 +53,8 @@ class Subjects:
 
     def at(self, place: int) -> About:
         lasting: About = "other" if self._began_on_other else "self"
+        if not self._shifts:
+            return lasting
         passing: About | None = None
         for shift in self._shifts[: bisect_right(self._shifts, place - 1, key=lambda s: s.place)]:
             if shift.to == "now":
@@ -68,15 +77,16 @@ class Subjects:
             owns = LEXICON.possession.search(text, end - 1, clause.end)
             thinks = LEXICON.opinion.search(text, start, clause.end)
             describes = any(start <= one.start < clause.end for one in self._mentions)
-            introduces = consists_of(text, end, clause.end, LEXICON.particle)
+            # 我有个朋友，… goes on about them, and 姐妹，… only greets us.
+            introduces = start > clause.start and consists_of(
+                text, end, clause.end, LEXICON.particle
+            )
             is_reported = thinks and not (owns and owns.start() < thinks.start())
             lasts = (owns or describes or introduces) and not is_reported
             # 140平那套是我姐的 names the owner last.
             is_predicate = "是" in text[max(clause.start, start - 2) : start]
             first = clause.start if is_predicate else start
             yield _Shift(first, "other", None if lasts else clause.end)
-        if outsider := LEXICON.outsider.search(text):
-            yield _Shift(outsider.start(), "other")
         for match in LEXICON.other_topic.finditer(text):
             yield _Shift(self._utterance.clause_at(*match.span()).start, "other")
         for match in _QUOTATION.finditer(self._utterance.folded):
@@ -110,11 +120,10 @@ class Subjects:
         text = self._text
         others = [one.span() for one in LEXICON.someone_else.finditer(text)]
         others += (one.span() for one in self._schema.others.finditer(text))
-        others += (one.span() for one in LEXICON.outsider.finditer(text))
         others += (one.span() for one in LEXICON.other_topic.finditer(text))
         for match in LEXICON.myself.finditer(text):
             start, end = match.span()
-            is_object = LEXICON.as_object.ending_at(text, 0, start)
+            is_object = self._is_outsider or LEXICON.as_object.ending_at(text, 0, start)
             if not any(a <= end and start < b for a, b in others) and (
                 not is_object or LEXICON.my_own.match(text, start)
             ):

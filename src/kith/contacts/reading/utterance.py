@@ -1,6 +1,7 @@
 """One message, cut into clauses."""
 
 import re
+from functools import cached_property
 from typing import NamedTuple
 
 from kith.contacts.reading.lexicon import LEXICON
@@ -10,12 +11,13 @@ from kith.text.words import EMOJI_CODE, HAN, LINK
 #: Of a longer message, only the beginning is read. It is a pasted text more often than not.
 MOST_CHARS = 2_000
 
+_UNIT = "[万块元到至]|平(?![时层])|方(?![案便])|个(?!人)|(?<![0-9]{2} )[室房厅](?![屋子])"
 _BREAK = re.compile(
     rf"[^\w '+\-~.,&$¥£€%㎡:/、]|[,.:](?![0-9])|(?<![0-9])[,.:]|~(?![0-9一二两三四五六七八九十])"
     rf"|/(?![平方月年天米mp])"
     # In Chinese a space is a pause, unless it parts a number from its unit or sets off a word.
     rf"|(?<=[{HAN}]) (?![a-z]{{2}}|[\-~])|(?<![a-z]{{2}})(?<![0-9\-~]) (?=[{HAN}])"
-    rf"|(?<=[0-9]) (?=[{HAN}])(?![平万块元方个室房厅到至])|(?<=[0-9wk㎡]) (?=[0-9])(?![0-9]+[万wk])"
+    rf"|(?<=[0-9]) (?=[{HAN}])(?!{_UNIT})|(?<=[0-9wk㎡]) (?=[0-9])(?![0-9]+[万wk])"
 )
 _LINE = re.compile(r"[^\n ](?:[^\n]*[^\n ])?")
 _QUESTION_MARK = re.compile(r"[^\w]*\?")
@@ -43,7 +45,7 @@ class Utterance:
             for joint in joints:
                 self.text = self.text[: joint.start()] + _blanked(joint) + self.text[joint.end() :]
 
-    @property
+    @cached_property
     def clauses(self) -> list[Clause]:
         return [Clause(*line.span()) for line in _LINE.finditer(self.text)]
 
@@ -70,11 +72,11 @@ class Utterance:
         return bool(
             _QUESTION_MARK.match(self.folded, clause.end)
             or LEXICON.question.search(self.text, *clause)
+            # 面积呢 asks, and 还没交呢 tells.
+            or (
+                self.text.endswith("呢", *clause) and not LEXICON.ongoing.search(self.text, *clause)
+            )
         )
-
-    def cut_at(self, place: int) -> None:
-        """Leaves the clause at that place, and all after it, unread."""
-        self.text = self.text[: self.clause_at(place, place).start]
 
 
 def _blanked(match: re.Match[str]) -> str:

@@ -55,6 +55,12 @@ def _grade(
     end = min([clause.end, *(one.start for one in rivals if one.start >= place.end)])
     if LEXICON.origin.match(text, place.end, end):
         return NOT
+    there = None if rivals else LEXICON.there.search(text, place.end)
+    # 常熟有门店吗，我房子在这边.
+    if there and schema.matter.search(
+        text, utterance.clause_at(*there.span()).start, there.start()
+    ):
+        return SURELY
     beside = [m for m in mentions if m.field is not field and m.form in ("named", "event")]
     words = LEXICON.at_place, LEXICON.filler
     opens = consists_of(text, start, place.start, *words)
@@ -91,7 +97,11 @@ def _grade(
         return SURELY
     if not schema.matter.phrases:
         return NOT
-    before = utterance.before(clause)
+    before, after = utterance.before(clause), utterance.after(clause)
+    if is_alone and after and LEXICON.serving.search(text, *after):
+        return PERHAPS
+    if before and opens and field.cues.search(text, *before):
+        return SURELY
     if before and opens and field.not_with.search(text, *before):
         return NOT
     if before and opens and schema.matter.search(text, *before):

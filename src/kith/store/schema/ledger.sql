@@ -120,7 +120,7 @@ CREATE INDEX messages_by_target ON messages (reply_to) WHERE reply_to IS NOT NUL
 CREATE INDEX messages_with_documents ON messages (conversation_id)
     WHERE kind = 'notice' AND instr(parts, '"document":');
 CREATE INDEX messages_loosely_timed ON messages (conversation_id)
-    WHERE time_basis IN ('approximate', 'unknown');
+    WHERE time_basis IN ('approximate', 'unknown') OR from_screen;
 
 -- The imports that held a message, as ranges of ids: an import's new messages are one range.
 CREATE TABLE holdings (
