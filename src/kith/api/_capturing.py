@@ -201,10 +201,9 @@ class Capturing:
             named = f"{renamed[0].title} ({ids.public('conv', renamed[0].id)})"
             return None, f"the title is another, but the messages are those of {named}"
         if bearers and filing.readings and slips.key(title) in self._filed:
-            is_same = _whose_chat.has_all(now, bearers[0], filing.readings)
-            return bearers[
-                0
-            ], "" if is_same else "a chat of this title was just read, with other messages"
+            if _whose_chat.has_all(now, bearers[0], filing.readings):
+                return bearers[0], ""
+            return None, "a chat of this title was just read, with other messages"
         if bearers or accept_new:
             return bearers[0] if bearers else Chosen(title, capture.is_group), ""
         return None, _whose_chat.NEW_TITLE

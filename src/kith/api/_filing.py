@@ -19,8 +19,10 @@ from kith.ledger.voices import WhoIsMe
 from kith.ledger.withholding import Withholding
 from kith.screens.capture import Capture, Captured
 from kith.sources.reading import Chat, Member, Parts, Reading
-from kith.store import accounts, captures, imports, messages
+from kith.store import accounts, captures, conversations, imports, messages
 from kith.store.captures import CaptureRow, HeldRow
+from kith.store.conversations import ChatRow
+from kith.store.database import Transaction
 from kith.text import slips
 from kith.types import CaptureOutcome, CaptureSource, Sides
 
@@ -126,6 +128,7 @@ def store(now: Snapshot, filing: Filing, chosen: Chosen, cutoff: int | None) -> 
             import_id = imports.begin(db, row.at, door.SCREENS, filing.paths, str(spool.zone), ())
             admitted = door.admit(db, import_id, pieces, _NOBODY, now=row.at, observer=True)
             row, key = row._replace(import_id=import_id), min(admitted.conversations)
+            _remember_title(db, import_id, key, row.title, chosen)
     if key is None and filing.outcome != "wrong_contact":
         account = min(chosen.person.accounts) if chosen.person else None
         (key,) = enrolment.enrol(
@@ -198,11 +201,7 @@ def _venue(now: Snapshot, chosen: Chosen, filing: Filing) -> live.Venue:
         venue = live.with_person(directory, settings, chosen.person, PLATFORM)
     else:
         venue = live.with_stranger(directory, settings, chosen.name or "?", PLATFORM)
-    # The title that the screen showed finds this chat the next time.
-    is_wrong = filing.outcome == "wrong_contact" or not filing.row.title
-    is_old = chosen.conversation and slips.key(filing.row.title) in map(slips.key, chosen.names)
-    title = "" if is_old or (is_wrong and chosen.conversation) else filing.row.title
-    title = title if chosen.conversation else chosen.name
+    title = "" if chosen.conversation else chosen.name
     members = [Member(venue.my_name, is_me=True)] if chosen.is_group else venue.chat.members
     chat = Chat(
         PLATFORM,
@@ -215,6 +214,15 @@ def _venue(now: Snapshot, chosen: Chosen, filing: Filing) -> live.Venue:
     may_replace = filing.outcome != "failed"
     placement = Placement(venue.placement.conversation_id, bound, may_replace=may_replace)
     return replace(venue, chat=chat, placement=placement)
+
+
+def _remember_title(
+    db: Transaction, import_id: int, conversation_id: int, title: str, chosen: Chosen
+) -> None:
+    """The title that the screen showed finds this chat the next time. It does not rename it."""
+    if title and slips.key(title) not in map(slips.key, chosen.names):
+        about = door.SCREENS, PLATFORM, None, title, "", chosen.is_group, True, False, "", 0
+        conversations.add_chat(db, ChatRow(import_id, conversation_id, *about))
 
 
 def _named(readings: list[Reading], venue: live.Venue, chosen: Chosen) -> list[Reading]:

@@ -22,6 +22,7 @@ SpeakerOf = Callable[[Row], Hashable]
 _MOST_COMPARISONS = 40_000
 _REACH = 12
 _FRAGMENT_CHARS = 1
+_NEARLY_THE_SAME = 0.75
 
 
 @dataclass(slots=True)
@@ -44,12 +45,17 @@ def pair(
         old = [i for i in old_span if i not in old_taken]
         new = [j for j in new_span if j not in new_taken]
         close = _aligned(old, new, lambda i, j: _likeness(stored[i], incoming[j], speaker_of))
-        if is_covered and may_replace:
-            close += _in_the_same_place(old, new, close, stored, incoming, speaker_of)
+        if not is_covered:
+            leads_in = new_span.start == 0 and anchors[0][1] > 0
+            close = _adjoining(close, old, new, leads_in=leads_in)
+            old, new = _next_to_the_anchor(old_span, new_span, incoming, leads_in=leads_in)
+            old = [i for i in old if i not in old_taken]
+            new = [j for j in new if j not in new_taken]
+        is_sure = is_covered and may_replace
+        close += _in_the_same_place(old, new, close, stored, incoming, speaker_of, is_sure=is_sure)
+        if is_sure:
             left = set(old) - {i for i, _ in close}
             found.phantoms += (i for i in sorted(left) if _is_phantom(stored, i))
-        elif not is_covered:
-            close = _adjoining(close, old, new, leads_in=new_span.start == 0 and anchors[0][1] > 0)
         found.pairs += close
     found.pairs.sort(key=lambda pair: pair[1])
     return found
@@ -156,6 +162,15 @@ def _adjoining(close: list[Pair], old: list[int], new: list[int], *, leads_in: b
     return kept
 
 
+def _next_to_the_anchor(
+    old: range, new: range, incoming: Sequence[Row], *, leads_in: bool
+) -> tuple[list[int], list[int]]:
+    """The one message on each side that touches it, unless a gap lies between."""
+    old, new = (old[-1:], new[-1:]) if leads_in else (old[:1], new[:1])
+    has_gap = any(parts_of(incoming[j + leads_in].parts).after_gap for j in new)
+    return ([], []) if has_gap else (list(old), list(new))
+
+
 def _in_the_same_place(
     old: list[int],
     new: list[int],
@@ -163,16 +178,21 @@ def _in_the_same_place(
     stored: Sequence[Row],
     incoming: Sequence[Row],
     speaker_of: SpeakerOf,
+    *,
+    is_sure: bool,
 ) -> list[Pair]:
-    """Two readings too unlike for a slip, such as 15万 and 18万, between the same neighbours."""
+    """Two readings too unlike for a slip, such as 15万 and 18万, beside the same neighbours."""
 
     def likeness(i: int, j: int) -> int:
         one, other = stored[i], incoming[j]
         is_free = all((i - a) * (j - b) > 0 for a, b in close)
-        if not (is_free and one.from_screen and speaker_of(one) == speaker_of(other)):
+        is_read = one.from_screen or other.from_screen
+        if not (is_free and is_read and speaker_of(one) == speaker_of(other)):
             return 0
         ratio = SequenceMatcher(None, one.text[:500], other.text[:500]).ratio()
-        return 1 + int(10 * ratio) if ratio >= 0.5 or len(old) == len(new) else 0
+        if is_sure and one.from_screen:
+            return 1 + int(10 * ratio) if ratio >= 0.5 or len(old) == len(new) else 0
+        return 1 + int(10 * ratio) if ratio >= _NEARLY_THE_SAME else 0
 
     return _aligned(old, new, likeness)
 
