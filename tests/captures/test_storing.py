@@ -122,10 +122,7 @@ def test_an_export_takes_the_place_of_what_was_read_and_no_capture_changes_it(ki
     screen = chat().screen(0)
     slipped = misread(screen, BUDGET, text="我们家预算大概75万左右")
     capture(slipped)
-    rows = [
-        (f"09:0{minute}", one.is_me, one.text)
-        for minute, one in enumerate(chat().said)
-    ]
+    rows = [(f"09:0{minute}", one.is_me, one.text) for minute, one in enumerate(chat().said)]
     kith.imports.add(files.chat_records("2025-03-15 10:00:00", *rows, contact="李先生"))
     capture(slipped)
 

@@ -23,7 +23,8 @@ _WORD = rf" ?(?:{'|'.join(_WORDS)})(?![a-z])"
 _NUMBER = (
     rf"(?:{_ARABIC}|[{''.join(_DIGITS)}十廿百])"
     rf"(?:{_HAN_DIGIT}(?<![0-9].)|[十廿百千亿]| ?万|{_WORD}|(?<=[百千万零kw]){_ARABIC}"
-    rf"|点(?={_HAN_DIGIT}{{1,2}}[万平个方])|(?<=[十百]{_HAN_DIGIT})点(?={_HAN_DIGIT}$)|(?<=[十百])几|(?<=[0-9十百千万w])[多来余]){{0,12}}"
+    rf"|点(?={_HAN_DIGIT}{{1,2}}[万平个方])|(?<=[十百零]{_HAN_DIGIT})点(?={_HAN_DIGIT}$)"
+    rf"|(?<=[十百])几|(?<=[0-9十百千万w])[多来余]){{0,12}}"
 )
 _AMOUNT = re.compile(
     rf"(?=[0-9{''.join(_DIGITS)}十廿百])(?<![0-9.])"

@@ -155,7 +155,8 @@ def _needs_no_cue(said: Said, mention: Mention, amount: Amount) -> bool:
         return False
     beside = {one.field for one in said.mentions if one.form != "bare"} | setting.in_this_turn
     if field.type == "quantity":
-        return mention.form == "bare" and bool(beside - {field})
+        is_echo = said.utterance.is_question(said.clause_of(mention))
+        return mention.form == "bare" and bool(beside - {field}) and not is_echo
     # A sum that is put roughly is no price that was paid.
     is_rough = amount.low != amount.high or LEXICON.about.search(said.text, amount.end)
     known = beside | setting.standing.keys() if is_rough else beside

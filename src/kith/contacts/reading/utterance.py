@@ -19,6 +19,8 @@ _BREAK = re.compile(
     rf"|(?<=[{HAN}]) (?![a-z]{{2}}|[\-~])|(?<![a-z]{{2}})(?<![0-9\-~]) (?=[{HAN}])"
     rf"|(?<=[0-9]) (?=[{HAN}])(?!{_UNIT})|(?<=[0-9wk㎡]) (?=[0-9])(?![0-9]+[万wk])"
 )
+# In "1.柳州 2.121平 3.三房" the area is 121.
+_ITEM = re.compile(r"(?<!\S)[1-9]\.(?![0-9]{1,2}(?![0-9平]))")
 _LINE = re.compile(r"[^\n ](?:[^\n]*[^\n ])?")
 _QUESTION_MARK = re.compile(r"[^\w]*\?")
 
@@ -37,6 +39,8 @@ class Utterance:
             folded = EMOJI_CODE.sub(_blanked, folded).replace("[ok]", " ok ")
         if "/" in folded or "@" in folded:
             folded = LINK.sub(_blanked, folded)
+        if "2." in folded and len(_ITEM.findall(folded)) > 2:
+            folded = _ITEM.sub(_blanked, folded)
         self.message = message
         self.folded = folded
         #: One clause a line.
