@@ -1,6 +1,6 @@
 """Rendered 20-screen scrolls, shuffled, read by the real reader and joined.
 
-    python benchmarks/screen_scroll.py [--scrolls 8] [--first-seed 0]
+    python benchmarks/screen_scroll.py [--scrolls 16] [--first-seed 2000]
 
 Each has its own device, theme, scaling and language, and screens that overlap by 25 to 50%.
 A message is known by its place in the picture, so a misread one is neither lost nor doubled.
@@ -18,6 +18,7 @@ from harness import PROJECT, print_table
 
 from kith.screens import pixels, titles
 from kith.screens.joining import join
+from kith.screens.screen import Screen
 from kith.text import slips
 
 sys.path.insert(0, str(PROJECT))
@@ -41,10 +42,19 @@ def rendered(seed: int) -> list:
     return [scroll.shot(min(offset, scroll.last_offset)) for offset in offsets]
 
 
+def screen_of(shot) -> Screen | None:
+    try:
+        return pixels.read(shot.image)
+    except pixels.NotAChatError:
+        return None
+
+
 def measure(seed: int) -> tuple[str, Counter[str]]:
     shots = rendered(seed)
     chat, look = shots[0].chat, shots[0].look
-    read = [titles.shot_of(shot.image, pixels.read(shot.image)) for shot in shots]
+    screens = [(shot, screen) for shot in shots if (screen := screen_of(shot))]
+    shots = [shot for shot, _ in screens]
+    read = [titles.shot_of(shot.image, screen) for shot, screen in screens]
     started = time.process_time()
     capture = join(read, [chat.title])
     tally = Counter({"join ms": round(1000 * (time.process_time() - started))})
@@ -62,19 +72,20 @@ def measure(seed: int) -> tuple[str, Counter[str]]:
     tally["lost"] = len(chat.messages) - len({*found})
     tally["doubled"] = len(found) - len({*found})
     tally["out of order"] = sum(a > b for a, b in pairwise(found))
+    tally["screens refused"] = SCREENS - len(shots)
     tally["gaps"] = capture.gaps
     return f"{seed}: {look.device}, {look.theme}, {look.scale:.0%}", tally
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scrolls", type=int, default=8)
-    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--scrolls", type=int, default=16)
+    parser.add_argument("--first-seed", type=int, default=2000)
     options = parser.parse_args()
     results = [measure(options.first_seed + number) for number in range(options.scrolls)]
     results.append(("all", sum((tally for _, tally in results), Counter())))
     columns = ["messages", "lost", "doubled", "out of order", "gaps", "invented"]
-    columns += ["wrong speaker", "misread", "join ms"]
+    columns += ["wrong speaker", "misread", "screens refused", "join ms"]
     rows = [[name, *(str(tally[column]) for column in columns)] for name, tally in results]
     print_table(["scroll", *columns], rows)
 

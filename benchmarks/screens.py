@@ -35,7 +35,7 @@ def timed(call, argument):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("count", type=int, nargs="?", default=200)
-    parser.add_argument("--first-seed", type=int, default=10_000)
+    parser.add_argument("--first-seed", type=int, default=30_000)
     parser.add_argument("--no-peer", action="store_true", help="do not time rapidocr's defaults")
     parser.add_argument("--faults", action="store_true", help="list each fault with its seed")
     options = parser.parse_args()

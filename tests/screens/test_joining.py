@@ -84,6 +84,17 @@ def test_one_picture_joins_screens_that_share_much_height_unless_another_end_fit
     assert (capture.gaps, texts(capture) == chat.texts) == (2 * rivals, not rivals)
 
 
+def test_a_sticker_that_one_screen_took_for_a_picture_is_one_message():
+    chat = Scroll(["先看看效果", Said("[表情]", kind="media"), "好的", "就选这个吧"])
+    upper = chat.shot(0, height=chat.boxes[2].bottom + 4)
+    lower = altered(
+        chat.shot(chat.boxes[1].top - 4),
+        lambda bubble: replace(bubble, text="[图片]") if bubble.kind == "media" else bubble,
+    )
+    capture = join([lower, upper])
+    assert (len(capture.messages), capture.gaps) == (4, 0)
+
+
 def test_a_live_source_needs_only_a_hint_in_the_direction_that_it_scrolled():
     chat = Scroll(["瓷砖到货了吗", "好的", "发票开好了"])
     upper = chat.shot(0, height=chat.boxes[1].bottom + 4)

@@ -14,6 +14,7 @@ from tests.screens.render import (
     Message,
     Scroll,
     any_shot,
+    art,
     conversation,
 )
 from tests.screens.render.others import NOT_CHATS
@@ -103,6 +104,40 @@ def test_a_white_bubble_is_found_on_a_wallpaper_that_is_white_behind_it(tmp_path
     places = pixels.layout(shot_of(*sent, look=look).image).bubbles
     assert [(p.is_me, p.kind) for p in places] == [(m.is_me, "text") for m in sent]
     assert len(places[1].contents.lines) == 3
+
+
+def test_a_bubble_on_a_green_part_of_the_wallpaper_is_still_words(tmp_path):
+    wallpaper = art.photo(3, (390, 663))
+    wallpaper.paste("#6fbf4a", (230, 55, 385, 125))
+    wallpaper.save(tmp_path / "wallpaper.png")
+    look = Look(theme="wallpaper", wallpaper=str(tmp_path / "wallpaper.png"), scale=1.5)
+    sent = [Message(False, "这套房子还在吗"), Message(True, "好的"), Message(True, LONG)]
+    places = pixels.layout(shot_of(*sent, look=look).image).bubbles
+    assert [(p.is_me, p.kind) for p in places] == [(m.is_me, "text") for m in sent]
+
+
+def test_a_bubble_that_touches_a_line_of_its_own_colour_is_found():
+    look = Look(device="desktop4", theme="dark", scale=1.5)
+    scroll = Scroll(Conversation("李先生", (Message(False, "这套房子还在吗"),) * 12), look)
+    last = scroll.shot().visible[-2]
+    shot = scroll.shot(last.box.bottom + look.px(2 * 54) - scroll.shot().pane.bottom - 2)
+    assert shot.visible[-1].cut_below
+    assert is_close(pixels.layout(shot.image).bubbles[-1].box, shot.visible[-1].box)
+
+
+def test_a_senders_name_at_the_top_of_a_crop_is_no_title():
+    look = Look(device="desktop3", theme="dark", scale=1, cropped=True)
+    sent = Message(False, LONG, sender="Sam Lee", time_label="11:25")
+    for offset in range(16, 40, 4):
+        shot = shot_of(sent, *[Message(True, LONG)] * 9, look=look, offset=offset)
+        assert pixels.layout(shot.image).title is None
+
+
+def test_a_picture_on_a_wallpaper_is_found_after_its_avatar_has_scrolled_away():
+    sent = [Message(False, "", "picture"), *[Message(False, LONG)] * 8]
+    shot = shot_of(*sent, look=Look(theme="wallpaper", scale=1.5, seed=2), offset=85)
+    first = pixels.layout(shot.image).bubbles[0]
+    assert (first.form, first.is_me, first.cut_above) == ("picture", False, True)
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

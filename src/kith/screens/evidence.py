@@ -21,6 +21,8 @@ CONFLICT = -12
 _LEEWAY = 6
 
 _VOICE = "[语音]"
+#: Only an outline tells these apart, and a wallpaper or an edge may hide or feign one.
+_UNFRAMED = {"[图片]", "[表情]"}
 _STOCK = re.compile("|".join(wordlists.beside(__file__)["stock"]))
 
 
@@ -46,6 +48,10 @@ def is_voice_and_its_words(a: Item, b: Item) -> bool:
     return any(x.bubble.transcribed and y.bubble.text == _VOICE for x, y in ((a, b), (b, a)))
 
 
+def are_unframed(a: Item, b: Item) -> bool:
+    return all(x.bubble.kind == "media" and x.bubble.text in _UNFRAMED for x in (a, b))
+
+
 def of_words(a: Item, b: Item) -> float:
     ours, theirs = a.bubble, b.bubble
     cut = ours.partial or theirs.partial
@@ -54,6 +60,8 @@ def of_words(a: Item, b: Item) -> float:
             return HINT if abs(a.width - b.width) <= max(a.width, b.width) / 10 else 0
         if is_voice_and_its_words(a, b):
             return HINT
+        if are_unframed(a, b):
+            return HINT / 2
         return 0 if cut or ours.kind == theirs.kind else _OTHER_WORDS
     if a.key and (a.key == b.key or slips.alike(ours.text, theirs.text)):
         return worth(a.key)
@@ -108,5 +116,6 @@ def _shared(upper: Bubble, lower: Bubble) -> float:
 
 def worth(key: str) -> float:
     if not _STOCK.sub("", key):
-        return HINT
+        # Two stock phrases together are rarer than either.
+        return HINT + (slips.weight(key) >= 4)
     return max(HINT, min(slips.weight(key) + 1, _MOST_FOR_A_MESSAGE))

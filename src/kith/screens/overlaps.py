@@ -58,7 +58,11 @@ def _anchors(a: Strip, b: Strip) -> dict[tuple[int, int], float]:
         ours, theirs = a.items[at_a], b.items[at_b]
         if ours.bubble.is_me != theirs.bubble.is_me:
             continue
-        may_be = _share_a_run(ours.key, theirs.key) or evidence.is_voice_and_its_words(ours, theirs)
+        may_be = (
+            _share_a_run(ours.key, theirs.key)
+            or evidence.is_voice_and_its_words(ours, theirs)
+            or evidence.are_unframed(ours, theirs)
+        )
         if may_be and evidence.of_words(ours, theirs) > 0:
             votes[at_a, at_b] = 1
     return votes
@@ -121,13 +125,15 @@ def at_offset(a: Strip, b: Strip, offset: int) -> Overlap:
     lone_a = [a.items[at] for at in {*in_a} - {at for at, _ in pairs}]
     lone_b = [b.items[at].moved(offset) for at in {*in_b} - {at for _, at in pairs}]
     # What the edge cuts is easily missed. Below the last message, more may have come since.
+    start = max(a.items[0].top, b.items[0].top + offset)
     end = min(a.items[-1].bottom, b.items[-1].bottom + offset)
     missing = {
-        min(item.top, end): _MISSING
-        if top <= item.top and item.bottom <= bottom
+        # The blank above a screen's first message counts once, however much it would hold.
+        max(item.top, start - 1): _MISSING
+        if start <= item.top and item.bottom <= bottom
         else _MISSING_AT_AN_EDGE
-        for item in reversed((*lone_a, *lone_b))
-        if min(item.bottom, bottom) - max(item.top, top) > 6 * tolerance
+        for item in (*lone_a, *lone_b)
+        if item.top < end and min(item.bottom, bottom) - max(item.top, top) > 6 * tolerance
     }
     score += sum(missing.values()) + _BLURRED * len(blurred)
     if len(fitting) == len(a.items) == len(b.items) and abs(offset) <= 1 and score > 0:
@@ -138,7 +144,7 @@ def at_offset(a: Strip, b: Strip, offset: int) -> Overlap:
         pairs,
         offset,
         score if 2 * against <= len(matched) else CONFLICT,
-        bottom - top >= _BROAD * tolerance,
+        min(bottom, end + _BROAD * tolerance // 2) - top >= _BROAD * tolerance,
     )
 
 

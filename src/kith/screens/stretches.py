@@ -7,7 +7,7 @@ from itertools import combinations, count, permutations
 
 from kith.screens import labels
 from kith.screens.capture import Captured, Stretch
-from kith.screens.evidence import SURE
+from kith.screens.evidence import HINT, SURE
 from kith.screens.overlaps import overlaps, share_a_telling_message
 from kith.screens.strips import Item, Overlap, Strip, merged
 from kith.sources.reading import Parts, Reading, Time
@@ -36,7 +36,8 @@ def _unrivalled_hint(strips: Sequence[Strip]) -> tuple[Strip, Strip, Overlap] | 
         if lower.top + overlap.offset > upper.top and _may_follow(upper, lower)
     ]
     for upper, lower, overlap in hints:
-        if overlap.is_broad and sum(a is upper or b is lower for a, b, _ in hints) == 1:
+        is_enough = overlap.is_broad or overlap.score > HINT
+        if is_enough and sum(a is upper or b is lower for a, b, _ in hints) == 1:
             return upper, lower, overlap
     return None
 

@@ -70,6 +70,26 @@ def feed(look):
     return canvas.image.convert("RGB")
 
 
+def table(look):
+    canvas = _page(look, "订单", look.colours.ground)
+    for row, line in enumerate(_LINES[:3]):
+        for column in range(3):
+            x, y = 14 + 100 * column, 110 + 48 * row
+            canvas.rectangle((x, y, x + 100, y + 48), look.colours.faint)
+            canvas.rectangle((x + 0.8, y + 0.8, x + 100, y + 48), look.colours.theirs)
+            canvas.text(x + 12, y + 24, line[:3], 15, look.colours.ink)
+    return canvas.image.convert("RGB")
+
+
+def buttons(look):
+    canvas = _page(look, "请选择", look.colours.ground)
+    for index, line in enumerate(_LINES[:4]):
+        y, half = 110 + 56 * index, art.width_of(look, line, 16) / 2 + 14
+        canvas.rectangle((195 - half, y, 195 + half, y + 40), look.colours.theirs, 6)
+        canvas.text(195, y + 20, line, 16, look.colours.ink, "mm")
+    return canvas.image.convert("RGB")
+
+
 def _page(look, title, fill):
     canvas = art.Canvas(look, 390, 844, fill)
     canvas.rectangle((0, 0, 390, 91), look.colours.bar)
@@ -78,4 +98,14 @@ def _page(look, title, fill):
     return canvas
 
 
-NOT_CHATS = (blank, photo, document, chat_list_of_window, chat_list_of_phone, settings_page, feed)
+NOT_CHATS = (
+    blank,
+    photo,
+    document,
+    chat_list_of_window,
+    chat_list_of_phone,
+    settings_page,
+    feed,
+    table,
+    buttons,
+)

@@ -9,6 +9,10 @@ from kith.screens.pixels.bitmap import Colour
 from kith.screens.pixels.patches import Patch, Side
 from kith.screens.screen import Box
 
+#: The writing in a quote is paler than this.
+FULL_CONTRAST = 125
+#: In ems, with its padding.
+LOWEST_BUBBLE = 1.55
 #: No avatar column is wider, so a wider margin is the empty side of a row.
 WIDEST_INSET = 6.5
 
@@ -35,17 +39,20 @@ def weight(patch: Patch) -> float:
     if not (patch.fill.is_green or patch.fill.is_grey) or patch.contrast < 70 or size < 6:
         return 0
     left, right = written.left, box.width - written.right
-    if min(left, right) < 0.25 * size or min(left, right) > 2.2 * size:
+    if min(left, right) < 0.2 * size or min(left, right) > 2.2 * size:
         return 0
     if max(written.top, box.height - written.bottom) > 2.8 * size or box.height < 1.5 * size:
         return 0
     # A picture's contents are one tall band, where text has the proportions of lines.
-    if min(left, right) < 0.4 * size and not patch.tail:
+    is_line = written.width >= 1.6 * size and not patch.has_solid
+    # The chosen row of a chat list is green too, with white writing.
+    is_line &= patch.has_dark_ink or not patch.fill.is_green
+    if min(left, right) < 0.4 * size and not (is_line or patch.tail):
         return 0
     # A bar with a word at one end and an icon at the other.
     if box.width > 12 * size and np.count_nonzero(patch.ink) < 0.02 * patch.ink.size:
         return 0
-    if patch.has_solid:
+    if patch.has_solid or (patch.is_round and box.width < 1.4 * box.height):
         return 0.2
     snug = left <= 2.2 * size and right <= 3.5 * size
     cut = min(written.top, box.height - written.bottom) <= 1
@@ -56,6 +63,39 @@ def weight(patch: Patch) -> float:
     if square or not snug:
         return 0.3 if snug or left <= 1.2 * size else 0
     return score * (0.7 if cut else 1)
+
+
+def without_avatars(patches: Sequence[Patch], whole: Box) -> list[Patch]:
+    """A lettered avatar is like a bubble of one character, but has a bubble on its inner side."""
+
+    def is_avatar(box: Box) -> bool:
+        if not 0.85 < box.width / box.height < 1.18:
+            return False
+        at_left = box.left - whole.left < whole.right - box.right
+        return any(
+            0 <= (other.left - box.right if at_left else box.left - other.right) < 0.7 * box.width
+            and -0.3 < (other.top - box.top) / box.height < 0.7
+            for other in (patch.box for patch in patches)
+        )
+
+    return [
+        patch
+        for patch in patches
+        if patch.tail or patch.box.height > 6 * patch.text_height or not is_avatar(patch.box)
+    ]
+
+
+def facing(columns: Columns, patches: Sequence[Patch], pane: Box, em: float) -> list[Patch]:
+    """Doubtful bubbles of a side that has no plain ones, if they mirror the other side's column."""
+    if columns.left is not None and columns.right is None:
+        right = pane.right - (columns.left - pane.left)
+        found = [p for p in patches if p.fill.is_green and abs(p.box.right - right) < 0.3 * em]
+    elif columns.right is not None and columns.left is None:
+        left = pane.left + (pane.right - columns.right)
+        found = [p for p in patches if p.fill.is_grey and abs(p.box.left - left) < 0.3 * em]
+    else:
+        return []
+    return [patch for patch in found if weight(patch) > 0.2 and 0.7 < _em_of(patch) / em < 1.4]
 
 
 def em_of(anchors: Sequence[Patch]) -> float:
@@ -87,12 +127,16 @@ def columns_of(anchors: Sequence[Patch], pane: Box, em: float) -> Columns:
         by_colour: Side = "right" if patch.fill.is_green else "left"
         side = side_by_margins(patch.box, pane, em) or patch.tail or by_colour
         # Without either witness, it may be a button.
-        if side in (by_colour, patch.tail):
+        if side in (by_colour, patch.tail) and not _is_a_plate(patch, pane, em):
             sides[side].append(patch)
+    sides = {side: _likeliest(found, side, pane, em) for side, found in sides.items()}
     left = _agreed(sides["left"], [patch.box.left for patch in sides["left"]], 0.3 * em)
     right = _agreed(sides["right"], [patch.box.right for patch in sides["right"]], 0.3 * em)
-    # The writing in a quote is paler.
-    grey = [patch for patch in left if patch.fill.is_grey and patch.contrast > 125]
+    # A floating ball can shorten a bubble, but never lengthen it.
+    beyond = [p for p in sides["right"] if 0.3 * em < p.box.right - right[0].box.right < 3.5 * em]
+    if beyond and sum(map(weight, beyond)) >= max(2, sum(map(weight, right)) / 2):
+        right = _agreed(beyond, [patch.box.right for patch in beyond], 0.3 * em)
+    grey = [patch for patch in left if patch.fill.is_grey and patch.contrast > FULL_CONTRAST]
     green = [patch for patch in right if patch.fill.is_green]
     theirs = _agreed(grey, [patch.fill.luma for patch in grey], 4)
     mine = _agreed(green, [patch.fill.luma for patch in green], 6)
@@ -104,11 +148,28 @@ def columns_of(anchors: Sequence[Patch], pane: Box, em: float) -> Columns:
     )
 
 
+def _is_a_plate(patch: Patch, pane: Box, em: float) -> bool:
+    """Over a wallpaper, time labels and notices are written on one."""
+    is_whole = pane.top + 2 < patch.box.top and patch.box.bottom < pane.bottom - 2
+    return is_whole and patch.box.height < LOWEST_BUBBLE * em
+
+
+def _likeliest(patches: list[Patch], side: Side, pane: Box, em: float) -> list[Patch]:
+    """Those by the margin and of that side's colour, if there are any."""
+
+    def rank(patch: Patch) -> tuple[bool, bool]:
+        margin = patch.box.left - pane.left if side == "left" else pane.right - patch.box.right
+        return margin < WIDEST_INSET * em, patch.fill.is_green == (side == "right")
+
+    best = max(map(rank, patches), default=None)
+    return [patch for patch in patches if rank(patch) == best]
+
+
 def _agreed(patches: list[Patch], values: list[int], tolerance: float) -> list[Patch]:
     """The weightiest set of patches with about the same value, the surest first."""
     groups = (
         [patch for patch, own in zip(patches, values, strict=True) if abs(own - value) <= tolerance]
-        for value in set(values)
+        for value in sorted(set(values))
     )
     best = max(groups, key=lambda group: sum(map(weight, group)), default=[])
     return sorted(best, key=weight, reverse=True)

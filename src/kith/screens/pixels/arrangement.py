@@ -6,13 +6,13 @@ from PIL import Image
 
 from kith.errors import InputError
 from kith.screens.images import check_size
-from kith.screens.pixels.anchors import Columns, columns_of, em_of, weight
+from kith.screens.pixels.anchors import Columns, columns_of, em_of, facing, weight, without_avatars
 from kith.screens.pixels.avatars import find_avatars
 from kith.screens.pixels.bitmap import Bitmap, area, crop, off_centre, share_inside
 from kith.screens.pixels.bubbles import find_bubbles
 from kith.screens.pixels.header import Header, header_above, header_within
 from kith.screens.pixels.media import find_media, stray_lines
-from kith.screens.pixels.merged import merged_patches
+from kith.screens.pixels.merged import merged_patches, patches_at_bars
 from kith.screens.pixels.pane import (
     ends_around,
     ground_around,
@@ -22,6 +22,7 @@ from kith.screens.pixels.pane import (
 )
 from kith.screens.pixels.patches import Patch, find_patches
 from kith.screens.pixels.places import Layout, Place, Stage
+from kith.screens.pixels.signs import has_input_bar, is_a_chat
 from kith.screens.screen import Box
 
 #: How many of the likeliest bubbles are each tried as the start of a pane.
@@ -47,7 +48,7 @@ def layout(image: Image.Image) -> Layout:
 
 def layout_of(bitmap: Bitmap) -> Layout:
     patches = _without_panels_and_halos(find_patches(bitmap))
-    anchors = _anchors_of_one_pane(bitmap, patches)
+    anchors = _anchors_of_one_pane(bitmap, without_avatars(patches, bitmap.box))
     found = (anchors and _around(bitmap, patches, anchors)) or _without_words(bitmap, patches)
     if not found:
         raise NotAChatError
@@ -122,34 +123,29 @@ def _around(bitmap: Bitmap, patches: Sequence[Patch], anchors: list[Patch]) -> L
     # Keys and buttons can be in line by chance, but the surest bubbles are never outside the pane.
     sure = sure or anchors
     surest = max(map(weight, sure))
-    boxes = [patch.box for patch in sure if weight(patch) >= min(surest, max(2, surest / 2))]
+    boxes = [
+        patch.box
+        for patch in sure
+        if weight(patch) >= min(surest, 2 if patch.written.width > 4 * em else max(2, surest / 2))
+    ]
     ground = ground_around(bitmap, boxes, strip, em)
     pane = ends_around(bitmap, boxes, strip, ground, em)
     written_on = [patch.box for patch in patches if 0.6 * em < patch.text_height < 1.3 * em]
     if ground and not shows_through(bitmap, pane, ground, written_on, em):
         ground, pane = None, ends_around(bitmap, boxes, strip, None, em)
-    columns = columns_of(
-        [patch for patch in anchors if share_inside(patch.box, pane) > 0.9], pane, em
-    )
+    columns = _columns_in(pane, anchors, patches, em)
     first = min(box.top for box in boxes)
     stage, header = _headed(Stage(bitmap, pane, ground, columns, em), first)
     places, avatars = _messages(stage, patches)
-    worded = [place for place in places if place.contents]
-    has_avatar = any(stage.is_beside(a, place.box) for a in avatars for place in worded)
-    witnesses = (
-        has_avatar
-        + any(patch.tail for patch in sure)
-        + (columns.mine is not None)
-        + (len({round(place.box.width / em) for place in worded}) > 1)
-        + bool(header and header.has_menu)
-        + bool(header and header.has_writing and _has_input_bar(stage))
-    )
-    tolerated = (-1, 0, 2, 4 + len(places))[witnesses] if witnesses < 4 else 10 + 2 * len(places)
-    if not worded or stray_lines(stage, places, avatars) > tolerated:
-        return None
-    if witnesses < 2 and (ground is None or not (has_avatar or columns.mine)):
-        return None
-    return _layout(stage, header, places, avatars)
+    is_chat = is_a_chat(stage, header, places, avatars, any(patch.tail for patch in sure))
+    return _layout(stage, header, places, avatars) if is_chat else None
+
+
+def _columns_in(pane: Box, anchors: list[Patch], patches: Sequence[Patch], em: float) -> Columns:
+    anchors = [patch for patch in anchors if share_inside(patch.box, pane) > 0.9]
+    inside = [patch for patch in patches if share_inside(patch.box, pane) > 0.9]
+    more = facing(columns_of(anchors, pane, em), without_avatars(inside, pane), pane, em)
+    return columns_of([*anchors, *more], pane, em)
 
 
 def _without_words(bitmap: Bitmap, patches: Sequence[Patch]) -> Layout | None:
@@ -169,19 +165,19 @@ def _without_words(bitmap: Bitmap, patches: Sequence[Patch]) -> Layout | None:
     stage, header = _headed(Stage(bitmap, pane, ground, Columns(), em), y)
     places, avatars = _messages(stage, patches)
     has_bars = (
-        header is not None and _has_input_bar(stage) and (header.has_menu or header.has_writing)
+        header is not None and has_input_bar(stage) and (header.has_menu or header.has_writing)
     )
     with_avatar = sum(any(stage.is_beside(a, place.box) for a in avatars) for place in places)
+    boxed = [p for p in patches if weight(p) >= 2 and p.box.height > 1.7 * em]
+    if not with_avatar and any(share_inside(patch.box, pane) > 0.9 for patch in boxed):
+        # Boxes of words that made no chat are buttons or cells.
+        return None
     if ground is None:
         is_chat = has_bars and header is not None and header.has_menu
     else:
         explained = len(avatars) <= with_avatar + 2 and not stray_lines(stage, places, avatars)
         is_chat = explained and (has_bars or (ground.is_grey and with_avatar >= 2))
     return _layout(stage, header, places, avatars) if is_chat else None
-
-
-def _has_input_bar(stage: Stage) -> bool:
-    return stage.bitmap.box.bottom - stage.pane.bottom > 2 * stage.em
 
 
 def _headed(stage: Stage, first_bubble: int) -> tuple[Stage, Header | None]:
@@ -198,7 +194,8 @@ def _headed(stage: Stage, first_bubble: int) -> tuple[Stage, Header | None]:
 
 
 def _messages(stage: Stage, patches: Sequence[Patch]) -> tuple[list[Place], list[Box]]:
-    avatars = find_avatars(stage)
+    patches = [*patches, *patches_at_bars(stage, patches)]
+    avatars = find_avatars(stage, patches)
     patches = [*patches, *merged_patches(stage, patches, avatars)]
     bubbles = find_bubbles(stage, sorted(patches, key=lambda patch: patch.box.top), avatars)
     places = [*bubbles, *find_media(stage, bubbles, avatars)]

@@ -1,11 +1,13 @@
 """Finds the avatars in the two outer columns."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
-from kith.screens.pixels.anchors import WIDEST_INSET
-from kith.screens.pixels.bitmap import Array, blobs, crop, morphed, near
-from kith.screens.pixels.patches import Side
+from kith.screens.pixels.anchors import WIDEST_INSET, weight
+from kith.screens.pixels.bitmap import Array, blobs, crop, morphed, near, share_inside
+from kith.screens.pixels.patches import Patch, Side
 from kith.screens.pixels.places import Stage
 from kith.screens.screen import Box
 
@@ -15,16 +17,45 @@ _EM = 16
 _OUTLINED = 0.62
 
 
-def find_avatars(stage: Stage) -> list[Box]:
+def find_avatars(stage: Stage, patches: Sequence[Patch]) -> list[Box]:
     find = _on_plain_ground if stage.ground else _on_wallpaper
     sides: tuple[Side, ...] = ("left", "right")
-    strips = [(_strip(stage, side), side) for side in sides]
+    avatars = []
+    for side in sides:
+        strip = _strip(stage, side)
+        found = find(stage, strip, side) if strip.width > 0.8 * stage.em else []
+        if stage.ground:
+            found += _lettered(stage, strip, patches, found)
+        if stage.ground or _are_borne_out(stage, found, side, patches):
+            avatars += found
+    return avatars
+
+
+def _lettered(stage: Stage, strip: Box, patches: Sequence[Patch], found: list[Box]) -> list[Box]:
+    """Those that have all but the ground's colour."""
     return [
         box
-        for strip, side in strips
-        if strip.width > 0.8 * stage.em
-        for box in find(stage, strip, side)
+        for box in (patch.box for patch in patches)
+        if share_inside(box, strip) > 0.9
+        and abs(box.width - box.height) < 0.2 * stage.em
+        and 1.6 * stage.em < box.width < 3.6 * stage.em
+        and not any(share_inside(box, other) > 0.2 for other in found)
     ]
+
+
+def _are_borne_out(stage: Stage, found: list[Box], side: Side, patches: Sequence[Patch]) -> bool:
+    """Squares in a wallpaper are beside few of that side's bubbles."""
+    bubbles = [
+        patch.box
+        for patch in patches
+        if weight(patch) >= 2
+        and not any(stage.cuts(patch.box))
+        and (offset := stage.columns.offset(patch.box, side)) is not None
+        and abs(offset) < 0.45 * stage.em
+        and patch.fill.is_green == (side == "right")
+    ]
+    served = sum(any(stage.is_beside(avatar, box) for avatar in found) for box in bubbles)
+    return len(bubbles) < 2 or served > 0.34 * len(bubbles)
 
 
 def _strip(stage: Stage, side: Side) -> Box:
@@ -73,11 +104,13 @@ def _on_wallpaper(stage: Stage, strip: Box, side: Side) -> list[Box]:
     small = cv2.resize(
         crop(stage.bitmap.rgb, strip), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA
     )
+    # Grain is full of edges.
+    small = cv2.medianBlur(small, 3)
     upright = np.cumsum(sharp_edges(small), axis=0)
     level = np.cumsum(sharp_edges(small.swapaxes(0, 1)).T, axis=1)
     height, width = upright.shape
     best: tuple[float, int, int, Array] = (0, 0, 0, np.zeros(0))
-    for size in range(2 * _EM, min(round(3.1 * _EM), height - 1, width - 1)):
+    for size in range(round(1.65 * _EM), min(round(3.1 * _EM), height - 1, width - 1)):
         down = (upright[size:] - upright[:-size]) / size
         across = (level[:, size:] - level[:, :-size]) / size
         edges = np.stack([down[:, :-size], down[:, size:], across[:-size], across[size:]])

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from kith.screens.pixels.anchors import side_by_margins, weight
+from kith.screens.pixels.anchors import FULL_CONTRAST, weight
 from kith.screens.pixels.bitmap import area, relative, share_inside, union
 from kith.screens.pixels.ink import Contents, contents_of
+from kith.screens.pixels.margins import has_covered_end, side_of
 from kith.screens.pixels.patches import WHITE, Patch, Side
 from kith.screens.pixels.places import Form, Place, Stage
 from kith.screens.screen import Box
@@ -16,22 +17,19 @@ PLAIN_AT_RIGHT = "it stands at my margin, but is not green"
 
 def find_bubbles(stage: Stage, patches: Sequence[Patch], avatars: Sequence[Box]) -> list[Place]:
     """From top to bottom."""
-    placed = [(patch, side) for patch in patches if (side := _side(stage, patch, avatars))]
+    placed = [(patch, side) for patch in patches if (side := side_of(stage, patch, avatars))]
     has_tails = sum(patch.tail is not None for patch, _ in placed) > 0.5 * len(placed)
     places: list[Place] = []
     for patch, side in placed:
-        if any(
-            area(other.box) > area(patch.box) and share_inside(patch.box, other.box) > 0.8
-            for other, _ in placed
-        ):
-            continue
         has_avatar = any(stage.is_beside(avatar, patch.box) for avatar in avatars)
+        if any(_holds(other, patch, has_avatar) for other, _ in placed):
+            continue
         above = places[-1] if places else None
         hangs = above is not None and not has_avatar and _hangs_under(stage, patch, above)
         place = _place(
             stage, patch, above.side if above and hangs else side, has_tails and not hangs
         )
-        if place is None:
+        if place is None or (patch.is_round and _may_be_a_ball(stage, place, has_avatar)):
             continue
         if above and hangs and above.form == "voice" and place.kind == "text":
             places[-1] = replace(
@@ -42,10 +40,7 @@ def find_bubbles(stage: Stage, patches: Sequence[Patch], avatars: Sequence[Box])
                 contents=place.contents,
             )
         elif (
-            not above
-            and not has_avatar
-            and place.form == "words"
-            and _is_under_cut_avatar(stage, patch, avatars)
+            not has_avatar and place.form == "words" and _is_under_cut(stage, patch, above, avatars)
         ):
             places.append(
                 replace(place, form="transcript", is_me=side == "right", cut_above=True, doubt="")
@@ -55,50 +50,41 @@ def find_bubbles(stage: Stage, patches: Sequence[Patch], avatars: Sequence[Box])
     return places
 
 
+def _holds(outer: Patch, inner: Patch, has_avatar: bool) -> bool:
+    """Whether one is a part of the other, and not a bubble on a flat part of the wallpaper."""
+    if has_avatar and weight(inner) >= 2 and weight(outer) < 1:
+        return False
+    return area(outer.box) > area(inner.box) and share_inside(inner.box, outer.box) > 0.8
+
+
 def _hangs_under(stage: Stage, patch: Patch, above: Place) -> bool:
     """A transcript or a quote is closer to its message than the next message is."""
     shift = stage.margin(patch.box, above.side) - stage.margin(above.box, above.side)
     is_close = patch.box.top - above.box.bottom < 0.62 * stage.em and abs(shift) < 0.5 * stage.em
-    return is_close and not (patch.tail or patch.fill.is_green)
+    may_hang = above.form == "voice" or patch.contrast <= FULL_CONTRAST
+    return is_close and may_hang and not (patch.tail or patch.fill.is_green)
 
 
-def _is_under_cut_avatar(stage: Stage, patch: Patch, avatars: Sequence[Box]) -> bool:
+def _may_be_a_ball(stage: Stage, place: Place, has_avatar: bool) -> bool:
+    if place.box.width > 1.4 * place.box.height:
+        return False
+    offset = stage.columns.offset(place.box, place.side)
+    is_in_line = offset is not None and abs(offset) < 0.25 * stage.em
+    return bool(place.doubt) or not (has_avatar or is_in_line)
+
+
+def _is_under_cut(stage: Stage, patch: Patch, above: Place | None, avatars: Sequence[Box]) -> bool:
     """Whether it hangs from a voice message of which too little shows to be known."""
     top, em = patch.box.top, stage.em
+    if above and not (above.cut_above and above.box.height < 1.6 * em):
+        return False
     is_bare = bool(avatars) and not (patch.tail or patch.fill.is_green or stage.cuts(patch.box)[0])
     is_near = top - stage.pane.top < 0.62 * em or any(
         stage.cuts(avatar)[0] and 0 <= top - avatar.bottom < 0.62 * em for avatar in avatars
     )
-    return is_bare and is_near
-
-
-def _side(stage: Stage, patch: Patch, avatars: Sequence[Box]) -> Side | None:
-    """The margin that it stands at, or None if it is in neither column."""
-    box, em = patch.box, stage.em
-    if share_inside(box, stage.pane) < 0.9 or any(share_inside(box, a) > 0.6 for a in avatars):
-        return None
-    if box.width > 0.95 * stage.pane.width and not (patch.tail or patch.fill.is_green):
-        return None
-    if box.height < 1.55 * em and not any(stage.cuts(box)):
-        return None
-    beside = {stage.side_of(avatar) for avatar in avatars if stage.is_beside(avatar, box)}
-    witnessed = side_by_margins(box, stage.pane, em) or patch.tail
-    if witnessed is None and len(beside) == 1 and not stage.cuts(box)[0]:
-        witnessed = next(iter(beside))
-    sides: list[Side] = ["right", "left"] if patch.fill.is_green else ["left", "right"]
-    sides.sort(key=lambda side: side != witnessed)
-    offsets = {side: stage.columns.offset(box, side) for side in sides}
-    for side, offset in offsets.items():
-        if offset is not None and abs(offset) <= 0.45 * em:
-            return side
-        if offset is None and side == witnessed and side in beside:
-            return side
-    for side, offset in offsets.items():
-        # A crop may have taken the avatars and the tails.
-        margin = stage.margin(box, side)
-        if offset is None and (side in beside or 3 * em < margin < 5.8 * em or margin <= 1):
-            return side
-    return patch.tail if patch.tail in beside or patch.fill.is_green else None
+    # The sliver of my voice message may show too little to be found at all.
+    is_mine = stage.side_of(patch.box) == "right" and top - stage.pane.top < 2 * em
+    return is_bare and (is_near or is_mine)
 
 
 def _has_their_fill(stage: Stage, patch: Patch) -> bool:
@@ -158,13 +144,14 @@ def _place(stage: Stage, patch: Patch, side: Side, expects_tail: bool) -> Place 
         form = "transcript" if above else "card"
     if form in ("words", "voice") and is_green != is_me:
         is_me, doubt = is_green, GREEN_AT_LEFT if is_green else PLAIN_AT_RIGHT
+    is_covered = contents.is_covered or has_covered_end(stage, patch, side)
     return Place(
         box=box,
         is_me=is_me,
         side=side,
         form=form,
         cut_above=above,
-        cut_below=below or (form == "words" and contents.is_covered),
+        cut_below=below or (form == "words" and is_covered),
         doubt=doubt,
         contents=contents,
     )
@@ -227,7 +214,7 @@ def _is_set_like_a_message(
         return False
     # It may be a voice message whose sign was not made out.
     if box.height < 3.1 * em and not (above or below):
-        return True
+        return min(written.left, box.width - written.right) < 2 * em
     inset = (written.left if written.width > 2 * em else written.left - 0.4 * em) / em
     padded = (above or 0.2 * em < written.top < 1.5 * em) and (
         below or 0.2 * em < box.height - written.bottom < 1.7 * em

@@ -125,7 +125,7 @@ def _stands_alone(strength: Array, mark: Box, zone: Box, em: float) -> bool:
     own = relative(mark, zone)
     if (
         not 0.7 * em < mark.height < 1.5 * em
-        or own.top < 0.4 * em
+        or min(own.top, zone.height - own.bottom + 0.2 * em) < 0.4 * em
         or crop(strength, own).max() < 170
     ):
         return False

@@ -60,7 +60,12 @@ def contents_of(bitmap: Bitmap, patch: Patch, em: float, cut: tuple[bool, bool])
             emoji.append(box)
         else:
             (balls if is_round else blocks).append(box)
-    bands = _bands(ink, em)
+    # A floating ball may graze the rim.
+    bands = [
+        (top, bottom)
+        for top, bottom in _bands(ink, em)
+        if bottom - top > 0.5 * em or ((top or cut[0]) and (bottom < len(ink) or cut[1]))
+    ]
     lines = tuple(
         _line(bitmap, patch, ink, band, middle, em, cut)
         for band, middle in zip(bands, _middles(bands, ink.shape[0], em, any(cut)), strict=True)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from kith.screens.pixels.avatars import sharp_edges
 from kith.screens.pixels.bitmap import (
     Array,
     blobs,
@@ -13,15 +12,13 @@ from kith.screens.pixels.bitmap import (
     crop,
     grown,
     morphed,
-    moved,
     near,
     off_centre,
     relative,
-    runs,
     union,
 )
-from kith.screens.pixels.patches import Side
 from kith.screens.pixels.places import Form, Place, Stage
+from kith.screens.pixels.wallpaper_media import media_on_wallpaper
 from kith.screens.screen import Box
 
 
@@ -36,14 +33,21 @@ def find_media(stage: Stage, bubbles: Sequence[Place], avatars: Sequence[Box]) -
         and not any(box.top - 2 * em < avatar.top < box.bottom - 0.2 * em for box in taken)
     ]
     if stage.ground is None:
-        return list(_on_wallpaper(stage, lone, taken, avatars))
+        return list(media_on_wallpaper(stage, lone, taken, avatars))
     drawn = _drawn(stage, [*taken, *avatars])
     places: list[Place] = []
-    for avatar in lone:
-        end = _next_row(stage, avatar, [*taken, *avatars])
+    for avatar in sorted(lone, key=lambda avatar: avatar.top):
+        end = stage.next_row(avatar, [*taken, *avatars])
         box = _beside(stage, drawn, avatar, end)
+        if box and box.bottom >= end:
+            # What seemed the next avatar is a floating ball.
+            end = stage.next_row(avatar._replace(top=end - round(em)), [*taken, *avatars])
+            box = _beside(stage, drawn, avatar, end)
+        if box is None:
+            # A white page hardly stands out from the palest ground.
+            box = _beside(stage, _drawn(stage, [*taken, *avatars], 3), avatar, end)
         if box and not any(_is_level_or_under(stage, box, p) for p in (*bubbles, *places)):
-            places.append(_place(stage, box, stage.side_of(avatar), _form(stage, drawn, box)))
+            places.append(stage.media(box, stage.side_of(avatar), _form(stage, drawn, box)))
     for place in places:
         crop(drawn, relative(grown(place.box, 0.3 * em), stage.pane))[:] = 0
     places += _without_avatars(stage, drawn, [*bubbles, *places], avatars)
@@ -60,6 +64,7 @@ def stray_lines(stage: Stage, places: Sequence[Place], avatars: Sequence[Box]) -
     return sum(
         line.width > 1.8 * em
         and line.height > 0.4 * em
+        and not (0.9 < line.width / line.height < 1.1 and line.width < 4 * em)
         and not any(stage.cuts(line))
         and (off_centre(line, stage.pane) > em or line.height > 3.5 * em)
         and not any(_is_by(stage, line, place) for place in places)
@@ -77,17 +82,15 @@ def _drawn(stage: Stage, known: Sequence[Box], contrast: int = 6) -> Array:
     """What differs from the ground, apart from what is known. It is the size of the pane."""
     assert stage.ground
     drawn = near(crop(stage.bitmap.soft, stage.pane), stage.ground, contrast, 12) == 0
+    # Compression smears a bar into the rows next to it.
+    for rows in (drawn[: round(0.4 * stage.em)], drawn[-round(0.4 * stage.em) :]):
+        rows[rows.mean(axis=1) > 0.8] = False
     for box in known:
         wider = box._replace(
             left=box.left - round(0.3 * stage.em), right=box.right + round(0.3 * stage.em)
         )
         crop(drawn, relative(grown(wider, max(2, 0.12 * stage.em)), stage.pane))[:] = 0
     return np.asarray(drawn)
-
-
-def _next_row(stage: Stage, avatar: Box, others: Sequence[Box]) -> int:
-    below = (box.top for box in others if box.top > avatar.top + 2 * stage.em)
-    return min(below, default=stage.pane.bottom)
 
 
 def _beside(stage: Stage, drawn: Array, avatar: Box, end: int) -> Box | None:
@@ -143,7 +146,7 @@ def _without_avatars(
             in_column = -0.5 * em < offset < (0.6 if form == "picture" else 2.5) * em
         has_neighbours = any(stage.side_of(avatar) == side for avatar in avatars)
         if in_column and (stage.cuts(box)[0] or form == "picture" or not has_neighbours):
-            yield _place(stage, box, side, form)
+            yield stage.media(box, side, form)
 
 
 def _is_level_or_under(stage: Stage, box: Box, place: Place) -> bool:
@@ -178,53 +181,3 @@ def _form(stage: Stage, drawn: Array, box: Box) -> Form:
     edge = mask[-2 * reach : -reach] if above else mask[reach : 2 * reach]
     is_sharp = edge[:, reach:-reach].mean() > 0.98 and mask[-2 if above else 1].mean() > 0.98
     return "sticker" if is_square and is_sharp and 6.5 * em < box.width < 8 * em else "picture"
-
-
-def _on_wallpaper(
-    stage: Stage, lone: Sequence[Box], taken: Sequence[Box], avatars: Sequence[Box]
-) -> Iterator[Place]:
-    """An avatar with no bubble has a picture, if there is an outline, and otherwise a sticker."""
-    pane, em = stage.pane, stage.em
-    drops = (box.top - a.top for a in avatars for box in taken if stage.is_beside(a, box))
-    name_height = max(drops, default=0)
-    for avatar in lone:
-        side = stage.side_of(avatar)
-        end = _next_row(stage, avatar, [*taken, *avatars])
-        top = avatar.top + (name_height if side == "left" else 0)
-        reach, gap = round(0.62 * pane.width), round(0.25 * em)
-        left = avatar.right + gap if side == "left" else avatar.left - gap - reach
-        zone = common(pane, Box(left, top - gap, left + reach, end))
-        if end - avatar.top < 3.6 * em or zone.height < 2 * em or zone.width < 3 * em:
-            continue
-        pixels = crop(stage.bitmap.rgb, zone)
-        found = _outlined(pixels if side == "left" else pixels[:, ::-1], em)
-        box = found or Box(gap, gap, round(6.5 * em), min(round(6 * em), zone.height - gap))
-        if side == "right":
-            box = box._replace(left=zone.width - box.right, right=zone.width - box.left)
-        box = common(pane, moved(box, zone.left, zone.top))
-        yield _place(stage, box, side, "picture" if found else "sticker")
-
-
-def _outlined(rgb: Array, em: float) -> Box | None:
-    """The rectangle whose upright edge runs down the near side of the zone."""
-    scale = 16 / em
-    small = cv2.resize(
-        np.ascontiguousarray(rgb), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA
-    )
-    upright = sharp_edges(small)
-    x = int(upright[:, :16].sum(axis=0).argmax())
-    along = morphed(upright[:, x : x + 1], cv2.MORPH_CLOSE, 1, 9)[:, 0]
-    top, bottom = next((run for run in runs(along) if run[1] - run[0] > 44), (0, 0))
-    far = upright[top:bottom, x + 32 :].mean(axis=0) if bottom else np.zeros(0)
-    if top > 28 or not far.size or far.max() < 0.6 or upright[top:bottom, x].mean() < 0.7:
-        return None
-    right = x + 32 + int(np.flatnonzero(far >= 0.85 * far.max())[-1])
-    top, bottom = max(0, top - 2), min(len(along), bottom + 2)
-    return Box(*(round(side / scale) for side in (x, top, right, bottom)))
-
-
-def _place(stage: Stage, box: Box, side: Side, form: Form) -> Place:
-    above, below = stage.cuts(box)
-    return Place(
-        box=box, is_me=side == "right", side=side, form=form, cut_above=above, cut_below=below
-    )

@@ -1,4 +1,4 @@
-"""Recovers white bubbles that have no outline, because the wallpaper behind them is white too."""
+"""Recovers bubbles that have no outline, because a wallpaper or a bar has their colour."""
 
 from collections.abc import Iterator, Sequence
 
@@ -15,12 +15,28 @@ from kith.screens.pixels.bitmap import (
     runs,
     share_inside,
 )
-from kith.screens.pixels.patches import WHITE, Patch, patch_at
+from kith.screens.pixels.patches import WHITE, Patch, patch_at, patches_within
 from kith.screens.pixels.places import Stage
 from kith.screens.screen import Box
 
 #: Between a bubble's rim and its text, in ems.
 _PADDING = 0.7
+
+
+def patches_at_bars(stage: Stage, patches: Sequence[Patch]) -> list[Patch]:
+    """Their bubbles that run into the title bar, the input box or the line that parts those off."""
+    pane, whole = stage.pane, stage.bitmap.box
+    if (pane.top, pane.bottom) == (whole.top, whole.bottom):
+        return []
+    return [
+        patch
+        for patch in patches_within(stage.bitmap, pane, stage.columns.theirs or WHITE)
+        if any(stage.cuts(patch.box))
+        and not any(
+            min(share_inside(patch.box, old.box), share_inside(old.box, patch.box)) > 0.7
+            for old in patches
+        )
+    ]
 
 
 def merged_patches(

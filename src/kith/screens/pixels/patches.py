@@ -1,7 +1,7 @@
 """Finds the flat rectangles that hold ink. Bubbles are among them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal, TypeVar
 
@@ -17,11 +17,12 @@ from kith.screens.pixels.bitmap import (
     crop,
     extent,
     morphed,
+    moved,
     near,
     runs,
     share_inside,
 )
-from kith.screens.pixels.shapes import rectangles
+from kith.screens.pixels.shapes import Shape, rectangles
 from kith.screens.screen import Box
 
 Side = Literal["left", "right"]
@@ -54,6 +55,7 @@ class Patch:
     has_dark_ink: bool
     #: Some of the ink is too thick to be writing.
     has_solid: bool
+    is_round: bool = False
 
 
 def find_patches(bitmap: Bitmap) -> list[Patch]:
@@ -64,13 +66,27 @@ def find_patches(bitmap: Bitmap) -> list[Patch]:
         for tolerance in _TOLERANCES
         for shape in rectangles(near(bitmap.soft, fill, *tolerance))
     )
-    found = _limited(shapes, 20 * MAX_PATCHES)
+    return _patches_of(bitmap, _limited(shapes, 20 * MAX_PATCHES))
+
+
+def patches_within(bitmap: Bitmap, zone: Box, fill: Colour) -> list[Patch]:
+    """Those of one fill, as if the image ended where the zone does."""
+    shapes = (
+        shape._replace(box=moved(shape.box, *zone[:2]), tips=[zone.left + x for x in shape.tips])
+        for tolerance in _TOLERANCES[:2]
+        for shape in rectangles(near(crop(bitmap.soft, zone), fill, *tolerance))
+    )
+    return _patches_of(bitmap, _limited(shapes, 20 * MAX_PATCHES))
+
+
+def _patches_of(bitmap: Bitmap, found: list[Shape]) -> list[Patch]:
     boxes: list[Box] = []
     sides = np.zeros((len(found), 4), np.int64)
     fills: dict[Box, Colour] = {}
     tips: dict[Box, list[list[int]]] = {}
     # A ragged shape has leaked into the wallpaper, or been eaten into by noise.
-    for box, tip, _ in sorted(found, key=lambda shape: (shape.is_ragged, -area(shape.box))):
+    ranked = sorted(found, key=lambda shape: (shape.is_round, shape.is_ragged, -area(shape.box)))
+    for box, tip, *_ in ranked:
         level = np.flatnonzero((sides[:, 1] < box.bottom) & (sides[:, 3] > box.top)).tolist()
         around = [boxes[index] for index in level if share_inside(box, boxes[index]) > 0.7]
         same = next((other for other in around if share_inside(other, box) > 0.7), box)
@@ -81,8 +97,13 @@ def find_patches(bitmap: Bitmap) -> list[Patch]:
             fills[box], tips[box], sides[len(boxes)] = fill, [], box
             boxes.append(box)
         tips[same].append(tip)
-    patches = (patch_at(bitmap, box, fill, tips[box]) for box, fill in fills.items())
-    return sorted(_limited(filter(None, patches), MAX_PATCHES), key=lambda patch: patch.box.top)
+    cornered = {shape.box for shape in found if not shape.is_round}
+    patches = (
+        replace(patch, is_round=box not in cornered)
+        for box, fill in fills.items()
+        if (patch := patch_at(bitmap, box, fill, tips[box]))
+    )
+    return sorted(_limited(patches, MAX_PATCHES), key=lambda patch: patch.box.top)
 
 
 def _limited(items: Iterable[_T], most: int) -> list[_T]:
@@ -132,6 +153,8 @@ def _likely_fills(bitmap: Bitmap) -> Iterator[Colour]:
     small = np.ascontiguousarray(bitmap.soft[::step, ::step])
     change = morphed(small[..., 0], cv2.MORPH_GRADIENT, 3, 3)
     beside_ink = morphed(change > 50, cv2.MORPH_DILATE, 15, 15) > 0
+    # A thin stroke may be lost at this size, so a sprinkling of green counts wherever it is.
+    beside_ink[::5, ::5] |= small[::5, ::5, 1] <= 105
     samples = small[(change <= 3) & beside_ink].astype(np.int32)
     keys, counts = np.unique(samples @ np.array([1 << 16, 1 << 8, 1]), return_counts=True)
     chosen: dict[str, list[Colour]] = {"light": [], "dark": [], "green": [], "orange": []}
@@ -155,9 +178,13 @@ def _clear_rim(ink: Array) -> None:
     height, width = ink.shape
     count, labels, stats, _ = cv2.connectedComponentsWithStats((ink > 0).astype(np.uint8))
     x, y, wide, tall = stats[:count, :4].T
-    at_side = (x == 0) | (x + wide == width)
     is_strong = np.bincount(labels[ink > 1.7 * _INK_CONTRAST], minlength=count) > 0
     along_edge = ((y <= 2) | (y + tall >= height - 2)) & ((tall <= 2) | ~is_strong)
     near_rim = (np.minimum(x, y) <= 7) | (x + wide >= width - 7) | (y + tall >= height - 7)
     speck = near_rim & ~is_strong & (stats[:count, 4] <= 16)
-    ink[(at_side | along_edge | speck)[labels]] = 0
+    # A grainy wallpaper shows in crumbs along the rim and in the corners.
+    inside_x, inside_y = np.minimum(x, width - x - wide), np.minimum(y, height - y - tall)
+    in_corner = inside_x + inside_y <= min(16, 0.2 * min(width, height))
+    crumb = (in_corner | (inside_y <= 1)) & (stats[:count, 4] <= 12)
+    crumb |= (inside_x <= 2) | (inside_x + inside_y <= 6)
+    ink[(along_edge | speck | crumb)[labels]] = 0

@@ -1,5 +1,6 @@
 """Where things are on a screen, before any of it is read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -74,3 +75,14 @@ class Stage:
         gap = max(box.left - avatar.right, avatar.left - box.right)
         drop = min(2 * self.em, avatar.height - 0.2 * self.em)
         return 0 <= gap < 2.5 * self.em and -0.6 * self.em < box.top - avatar.top < drop
+
+    def next_row(self, avatar: Box, others: Sequence[Box]) -> int:
+        """Where the first of the others begins that is not in the avatar's own row."""
+        below = (box.top for box in others if box.top > avatar.top + 2 * self.em)
+        return min(below, default=self.pane.bottom)
+
+    def media(self, box: Box, side: Side, form: Form) -> Place:
+        above, below = self.cuts(box)
+        return Place(
+            box=box, is_me=side == "right", side=side, form=form, cut_above=above, cut_below=below
+        )

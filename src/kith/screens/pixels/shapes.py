@@ -17,6 +17,8 @@ class Shape(NamedTuple):
     #: The x of the tip of whatever points out of its sides.
     tips: list[int]
     is_ragged: bool
+    #: Its corners take up most of a side, as those of a floating ball do.
+    is_round: bool
 
 
 def rectangles(mask: Array) -> Iterator[Shape]:
@@ -26,7 +28,7 @@ def rectangles(mask: Array) -> Iterator[Shape]:
         if min(width, height) < _SMALLEST_SIDE or width == mask.shape[1]:
             continue
         enclosed = cv2.contourArea(contours[index])
-        is_ball = enclosed > 0.85 * np.pi * cv2.minEnclosingCircle(contours[index])[1] ** 2
+        is_ball = enclosed > 0.92 * np.pi * cv2.minEnclosingCircle(contours[index])[1] ** 2
         if is_ball or enclosed < 0.25 * width * height:
             continue
         shape = np.zeros((height, width), np.uint8)
@@ -35,7 +37,7 @@ def rectangles(mask: Array) -> Iterator[Shape]:
             box = moved(found.box, x, y)
             # A halo around something else is hollow.
             if cv2.countNonZero(crop(mask, box)) > 0.35 * area(box):
-                yield Shape(box, [x + tip for tip in found.tips], found.is_ragged)
+                yield found._replace(box=box, tips=[x + tip for tip in found.tips])
 
 
 def _sealed(shape: Array) -> Array:
@@ -60,10 +62,16 @@ def _body(shape: Array) -> Shape | None:
     filled = cv2.countNonZero(crop(shape, box)) / area(box)
     depth = round(0.08 * min(box.width, box.height))
     is_round = min(rows[top + depth], rows[bottom - 1 - depth]) < 0.76 * box.width
-    if filled < 0.9 or is_round:
+    # A pill is the same upside down, and what the edge leaves of a sticker is not.
+    is_pill = bool(is_round or filled < 0.95) and _is_symmetric(crop(shape, box))
+    if filled < (0.85 if is_pill else 0.9) or (is_round and not is_pill):
         return None
     to_left, to_right = _is_tail(columns[:left][::-1], box), _is_tail(columns[right:], box)
-    return Shape(box, [0] * to_left + [len(columns)] * to_right, filled < 0.975)
+    return Shape(box, [0] * to_left + [len(columns)] * to_right, filled < 0.975, is_pill)
+
+
+def _is_symmetric(shape: Array) -> bool:
+    return bool((shape != shape[::-1, ::-1]).mean() < 0.04)
 
 
 def _is_tail(heights: Array, body: Box) -> bool:
