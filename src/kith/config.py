@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Annotated
+from typing import IO, Annotated, Literal
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -16,6 +16,12 @@ from kith.errors import InvalidArgumentError, StoreError
 
 STORE = "kith.sqlite3"
 PERSONAMCP_STORE = "persona.sqlite3"
+PROFILE = "PROFILE.md"
+#: What was last written into the profile and the other files of preferences.
+PROFILE_MEMORY = "profile-blocks.json"
+#: The sets of MCP tools, and those that a server lists unless it is told otherwise.
+TOOL_SETS = ("memory", "voice", "preferences", "people", "contacts", "groups", "reading")
+USUAL_TOOL_SETS = TOOL_SETS[:3]
 _FILE_NAME = "config.json"
 _BESIDE_PERSONAMCP = "kith"
 
@@ -50,10 +56,32 @@ class Settings:
     #: The most calls of one command, and of a running server in a day.
     model_budget: Annotated[int, msgspec.Meta(ge=1, le=1_000_000)] = 200
     model_parallel: Annotated[int, msgspec.Meta(ge=1, le=64)] = 4
+    #: Whether preferences are learned and passed on to agents.
+    preferences_enabled: bool = True
+    #: The language of the headings in PROFILE.md and in the prompt.
+    profile_language: Literal["en", "zh"] = "en"
+    #: How often a running server rebuilds the preferences when nothing new has come.
+    rebuild_interval_secs: Annotated[int, msgspec.Meta(ge=60, le=86_400)] = 1800
+    #: The most jobs in which a model reads one chat with an assistant for preferences.
+    max_reflections_per_session: Annotated[int, msgspec.Meta(ge=0, le=1_000)] = 20
+    #: The sets of tools that a server offers. With none, it lists a few and offers the rest.
+    tool_sets: tuple[str, ...] = ()
 
     def identities(self, platform: str | None = None) -> tuple[str, ...]:
         everywhere = tuple(filter(None, (self.name, *self.aliases)))
         return self.platform_aliases.get(platform or "", everywhere)
+
+
+def tool_sets(typed: str) -> tuple[str, ...]:
+    """From names with commas, such as `default,groups` or `all`. Empty for `default` alone."""
+    names = typed.casefold().replace(",", " ").split()
+    groups = {"all": TOOL_SETS, "default": USUAL_TOOL_SETS}
+    chosen = [one for name in names for one in groups.get(name, (name,))]
+    if unknown := [name for name in chosen if name not in TOOL_SETS]:
+        raise InvalidArgumentError(
+            f"there is no set of tools '{unknown[0]}'. Sets: {', '.join(TOOL_SETS)}, default, all"
+        )
+    return () if names == ["default"] else tuple(dict.fromkeys(chosen))
 
 
 def find_home(home: str | os.PathLike[str] | None) -> Path:

@@ -1,3 +1,6 @@
+import json
+from datetime import UTC, datetime
+
 import pytest
 
 from kith.errors import InputError
@@ -119,3 +122,101 @@ def test_the_content_of_an_attached_file_is_not_text(tmp_path):
 def test_an_unknown_sender_is_reported_with_its_path(tmp_path):
     with pytest.raises(InputError, match=r"\$\[0\]\.chat_messages\[0\]\.sender"):
         read_export(tmp_path, claude({"sender": "robot", "text": "beep"}))
+
+
+AT = datetime(2025, 3, 14, 9, tzinfo=UTC)
+
+
+def lines(*records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def code_turn(role, content, at=AT, **fields):
+    said = {"type": role, "message": {"role": role, "content": content}}
+    return said | {"sessionId": "s1", "uuid": f"{role} {at}", "timestamp": at.isoformat()} | fields
+
+
+def codex_session(**fields):
+    return {"timestamp": AT.isoformat(), "type": "session_meta", "payload": {"id": "s1"} | fields}
+
+
+def codex_event(role, text, at=AT):
+    kind = "user_message" if role == "user" else "agent_message"
+    return {
+        "timestamp": at.isoformat(),
+        "type": "event_msg",
+        "payload": {"type": kind, "message": text},
+    }
+
+
+def codex_item(role, text):
+    payload = {"type": "message", "role": role, "content": [{"type": "input_text", "text": text}]}
+    return {"timestamp": AT.isoformat(), "type": "response_item", "payload": payload}
+
+
+def test_of_a_claude_code_transcript_only_what_was_typed_is_mine(tmp_path):
+    def text(words):
+        return {"type": "text", "text": words}
+
+    queued = {"type": "queued_command", "commandMode": "prompt", "prompt": "and the docs"}
+    log = lines(
+        {"type": "summary", "summary": "Parser work", "leafUuid": "x"},
+        code_turn("user", [text("<ide_opened_file>a.py</ide_opened_file>"), text("Fix it")]),
+        code_turn("assistant", [{"type": "thinking", "thinking": "hm"}, text("On it")]),
+        code_turn("assistant", [{"type": "tool_use", "name": "Bash", "input": {}}]),
+        code_turn("user", [{"type": "tool_result", "content": "I always use yarn"}]),
+        code_turn("attachment", None, attachment=queued),
+        code_turn("user", "You are a subagent", isSidechain=True),
+        code_turn("user", "An expanded skill", isMeta=True),
+        code_turn("user", "A summary", isCompactSummary=True),
+        code_turn("user", "From a peer", origin={"kind": "peer"}),
+        code_turn("user", "<system-reminder>Be terse</system-reminder>\nThanks"),
+        code_turn(
+            "user", "<command-name>/review</command-name>\n<command-args>a.py</command-args>"
+        ),
+        code_turn("user", "<command-name>/clear</command-name><command-args></command-args>"),
+        code_turn("user", "<local-command-stdout>ok</local-command-stdout>"),
+        code_turn("user", [text("[Request interrupted by user]")]),
+    )
+    result = read(write(tmp_path, "s1.jsonl", log + '{"type": "user", "mess'))
+
+    assert [(r.kind, r.text) for r in result.readings] == [
+        ("text", "Fix it"),
+        ("bot", "On it"),
+        ("text", "and the docs"),
+        ("text", "Thanks"),
+        ("text", "/review a.py"),
+    ]
+    assert [(c.id, c.title, c.with_assistant) for c in result.chats] == [
+        ("s1", "Parser work", True)
+    ]
+    assert result.warnings == ["1 line(s) could not be read, the first at line 16"]
+
+
+@pytest.mark.parametrize("events", ["old", "new", "none"])
+def test_each_turn_of_a_codex_log_is_read_once(tmp_path, events):
+    def shown(role, text):
+        item = {"type": "UserMessage" if role == "user" else "AgentMessage"}
+        item["content"] = [{"type": "text" if role == "user" else "Text", "text": text}]
+        new = codex_event(role, text) | {"payload": {"type": "item_completed", "item": item}}
+        return {"old": [codex_event(role, text)], "new": [new], "none": []}[events]
+
+    asked = "# Context from my IDE setup:\n\n## My request for Codex:\nFix it"
+    log = lines(
+        codex_session(),
+        codex_item("developer", "Rules"),
+        codex_item("user", "# AGENTS.md instructions for /a\n\nAlways use yarn"),
+        codex_item("user", "<environment_context><shell>zsh</shell></environment_context>"),
+        codex_item("user", asked),
+        *shown("user", asked),
+        *shown("assistant", "Done"),
+        codex_item("assistant", "Done"),
+    )
+    result = read(write(tmp_path, "rollout-1.jsonl", log))
+    assert result.formats == {"codex"}
+    assert [(r.kind, r.text) for r in result.readings] == [("text", "Fix it"), ("bot", "Done")]
+
+
+def test_a_codex_subagents_log_holds_no_words_of_mine(tmp_path):
+    log = lines(codex_session(source={"subagent": "review"}), codex_event("user", "Review this"))
+    assert read(write(tmp_path, "rollout-1.jsonl", log)).readings == []

@@ -23,6 +23,7 @@ _OF_THE_MODEL = (
     "model_budget",
     "model_parallel",
 )
+_OF_PREFERENCES = ("profile_language", "rebuild_interval_secs", "max_reflections_per_session")
 
 
 class Config:
@@ -79,11 +80,18 @@ class Config:
                 settings = replace(self.get(), contact_schema=name)
             case setting if setting in _OF_THE_MODEL:
                 settings = _with_model_setting(self.get(), setting, value.strip())
+            case "preferences_enabled" if typed in _YES + _NO:
+                settings = replace(self.get(), preferences_enabled=typed in _YES)
+            case setting if setting in _OF_PREFERENCES:
+                settings = _with(self.get(), setting, typed)
+            case "tool_sets":
+                settings = replace(self.get(), tool_sets=config.tool_sets(value))
             case _:
                 raise InvalidArgumentError(
                     f"cannot set '{key}' to '{value}'. Settings: name NAME, timezone ZONE, "
                     "mask on|off, retention_days DAYS|off, min_profile_messages N, "
-                    f"contact_schema NAME, {', '.join(_OF_THE_MODEL)}"
+                    f"contact_schema NAME, {', '.join(_OF_THE_MODEL)}, "
+                    f"preferences_enabled on|off, {', '.join(_OF_PREFERENCES)}, tool_sets SETS"
                 )
         config.save(self._home.path, settings)
         self._home.refresh_files()
@@ -112,6 +120,10 @@ def _with_model_setting(settings: Settings, key: str, value: str) -> Settings:
             "model_key_variable is the name of an environment variable, such as KITH_API_KEY; "
             "put the key itself in that variable"
         )
+    return _with(settings, key, value)
+
+
+def _with(settings: Settings, key: str, value: str) -> Settings:
     try:
         return msgspec.convert(msgspec.to_builtins(settings) | {key: value}, Settings, strict=False)
     except msgspec.ValidationError as error:

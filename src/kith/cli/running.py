@@ -19,6 +19,14 @@ def serve(
     read_only: Annotated[
         bool, typer.Option("--read-only", help="Leave out the tools that write.")
     ] = False,
+    tools: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SETS",
+            help="Just these, with commas: memory, voice, preferences (the default three), people, "
+            "contacts, groups, reading; or all.",
+        ),
+    ] = None,
 ) -> None:
     """Serve the memory to an agent, as MCP on standard input and output."""
     from kith import config
@@ -31,8 +39,9 @@ def serve(
     if as_persona(context):
         server.build_as_personamcp(kith).run("stdio")
         return
+    sets = config.tool_sets(",".join(kith.config.get().tool_sets) if tools is None else tools)
     with upkeep.running(kith):
-        server.build(kith, read_only=read_only).run("stdio")
+        server.build(kith, read_only=read_only, sets=sets).run("stdio")
 
 
 @commands.command()

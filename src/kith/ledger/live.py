@@ -13,6 +13,8 @@ from kith.text.words import HAS_HAN
 
 #: The name of such an import, and the platform of a chat that began without one.
 FORMAT = "live"
+#: The platform of the user's turns as an agent passed them on, which nothing else bears out.
+RELAYED = "agent-report"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,11 @@
 """Adds a function to a server as a tool."""
 
 from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import wraps
-from typing import Annotated, ParamSpec, TypeVar
+from typing import Annotated, Any, ParamSpec, Self, TypeVar
 
+import msgspec
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp_types import ToolAnnotations
@@ -16,32 +18,46 @@ R = TypeVar("R")
 
 Text = Annotated[str, Field(min_length=1, max_length=2000)]
 
-_READS_ONLY = ToolAnnotations(
+READS_ONLY = ToolAnnotations(
     read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
 )
 
 
+@dataclass(frozen=True)
 class Registrar:
-    def __init__(self, server: MCPServer, *, read_only: bool = False) -> None:
-        self._server = server
-        self._read_only = read_only
+    server: MCPServer
+    _: KW_ONLY
+    read_only: bool = False
+    is_wanted: Callable[[str], bool] = bool
+
+    def taking(self, is_wanted: Callable[[str], bool]) -> Self:
+        """One that adds only the tools whose names pass the test."""
+        return replace(self, is_wanted=is_wanted)
 
     def writing(
-        self, title: str, *, idempotent: bool = False
+        self, title: str, *, idempotent: bool = False, destructive: bool = False
     ) -> Callable[[Callable[P, R]], Callable[P, R]]:
-        """For a tool that adds to the memory. None of them destroys anything."""
-        if self._read_only:
-            return lambda function: function
-        hints = _READS_ONLY.model_copy(
-            update={"read_only_hint": False, "idempotent_hint": idempotent}
-        )
-        register = self._server.tool(title=title, annotations=hints)
-        return lambda function: register(_with_readable_errors(function))
+        """For a tool that changes the memory. One that is not `destructive` only adds to it."""
+        hints = {
+            "read_only_hint": False,
+            "idempotent_hint": idempotent,
+            "destructive_hint": destructive,
+        }
+        return lambda function: self._add(function, title, READS_ONLY.model_copy(update=hints))
 
     def __call__(self, title: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
         """For a tool that only reads."""
-        register = self._server.tool(title=title, annotations=_READS_ONLY)
-        return lambda function: register(_with_readable_errors(function))
+        return lambda function: self._add(function, title, READS_ONLY)
+
+    def _add(self, function: Callable[P, R], title: str, hints: ToolAnnotations) -> Callable[P, R]:
+        if self.is_wanted(function.__name__) and (hints.read_only_hint or not self.read_only):
+            self.server.add_tool(_with_readable_errors(function), title=title, annotations=hints)
+        return function
+
+
+def as_object(result: object) -> dict[str, Any]:
+    converted: dict[str, Any] = msgspec.to_builtins(result)
+    return converted
 
 
 def _with_readable_errors(function: Callable[P, R]) -> Callable[P, R]:

@@ -1,1 +1,1 @@
-"""The user's own preferences: observed, scored, and written out."""
+"""The user's standing preferences: observed in their own words, scored, and left to fade."""

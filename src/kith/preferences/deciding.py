@@ -1,0 +1,51 @@
+"""Turns what the user asks for, by a command or by hand in a file, into decisions."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from kith.preferences.checks import OPTIONS
+from kith.preferences.files import Edit
+from kith.preferences.observation import digest
+from kith.preferences.reading.tooling import KEYS
+from kith.preferences.rulings import Ruling, Rulings
+from kith.preferences.scoring import Belief
+
+Who = Literal["user", "agent"]
+
+# Their values are Kith's words or the names of tools, so a pin on one needs no message.
+_IMPERSONAL = {*OPTIONS, *(f"tooling/{key}" for key in KEYS)}
+
+
+def marks(facet: str, belief: Belief | None) -> tuple[str, ...]:
+    return tuple(map(digest, belief.names if belief else [facet]))
+
+
+def pin(belief: Belief, who: Who) -> Ruling:
+    value, held = belief.score.value, belief.ruling
+    if belief.facet in _IMPERSONAL or (held and held.value):
+        return update(belief.facet, belief, value, who)
+    return Ruling(
+        action="pin", origin=who, marks=marks(belief.facet, belief), value_mark=digest(value)
+    )
+
+
+def update(facet: str, belief: Belief | None, value: str, who: Who) -> Ruling:
+    name = facet
+    if belief and any(one.sign.is_free for one in belief.score.evidence):
+        # Its key is made of a message's words, which may yet be erased.
+        name = f"{belief.facet_class}/{digest(facet)[:8]}"
+    every = tuple(dict.fromkeys((*marks(facet, belief), digest(name))))
+    return Ruling(action="pin", origin=who, marks=every, value=value, name=name)
+
+
+def by_hand(edits: Sequence[Edit], beliefs: Sequence[Belief], ruled: Rulings) -> Iterator[Ruling]:
+    known = {digest(name): one for one in beliefs for name in one.names}
+    for edit in edits:
+        if edit.action == "set":
+            if not (edit.is_adopted and ruled.on([edit.facet])):
+                yield update(edit.facet, known.get(digest(edit.facet)), edit.value, "user")
+        elif edit.action == "pin":
+            yield from [pin(known[mark], "user") for mark in edit.marks if mark in known][:1]
+        else:
+            action: Literal["forget", "unpin"] = "forget" if edit.action == "forget" else "unpin"
+            yield Ruling(action=action, origin="user", marks=edit.marks)

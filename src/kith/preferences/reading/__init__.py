@@ -1,0 +1,1 @@
+"""Reads stated preferences out of one message, by rules."""

@@ -1,0 +1,66 @@
+"""What the user decided about their preferences.
+
+A decision outlives the messages that it is about, so it names their words only by digests. A pin
+on such words lapses when they are erased, and a forget holds all the same.
+"""
+
+from collections.abc import Iterable
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from kith.preferences.observation import Observation, digest
+from kith.store import decisions
+from kith.store.database import Transaction
+
+
+class Ruling(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    action: Literal["pin", "unpin", "forget", "reset"]
+    origin: Literal["user", "agent"]
+    #: The digests of the facet's names.
+    marks: tuple[str, ...] = ()
+    #: For a value that the user typed, or one that is nobody's words: it, and its class/key.
+    value: str = ""
+    name: str = ""
+    #: For any other pinned value, its digest.
+    value_mark: str = ""
+    #: For a reset. A message that is stored by then is earlier, whatever its clock says.
+    last_message_id: int = 0
+
+    def value_among(self, observed: Iterable[Observation]) -> str | None:
+        values = (one.sign.value for one in observed)
+        return self.value or next((one for one in values if digest(one) == self.value_mark), None)
+
+
+class Rulings:
+    def __init__(self, dated: Iterable[tuple[int, Ruling]] = ()) -> None:
+        self._latest: dict[str, tuple[int, Ruling]] = {}
+        self._reset: tuple[int, Ruling] | None = None
+        for rank, (at, ruling) in enumerate(dated):
+            self._latest |= dict.fromkeys(ruling.marks, (rank, ruling))
+            if ruling.action == "reset":
+                self._reset = at, ruling
+        #: Those that hold, oldest first.
+        self.standing = [ruling for _, ruling in sorted(dict(self._latest.values()).items())]
+        self.typed = [one for one in self.standing if one.value]
+
+    def on(self, names: Iterable[str]) -> Ruling | None:
+        """The latest decision on any of a facet's names."""
+        found = [self._latest.get(digest(name)) for name in names] if self._latest else []
+        return max(filter(None, found), key=lambda one: one[0], default=(0, None))[1]
+
+    def counts(self, observation: Observation) -> bool:
+        if self._reset is None:
+            return True
+        at, reset = self._reset
+        return observation.at >= at and observation.message_id > reset.last_message_id
+
+
+def load(db: Transaction) -> Rulings:
+    stored = (one for one in decisions.in_order(db) if one.kind == "preference")
+    return Rulings((one.at, msgspec.json.decode(one.value, type=Ruling)) for one in stored)
+
+
+def record(db: Transaction, now: int, ruling: Ruling) -> None:
+    decisions.record(db, now, "preference", msgspec.json.encode(ruling).decode())
