@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Any
 
 import msgspec
@@ -14,6 +15,7 @@ from kith.errors import InvalidArgumentError
 from kith.ledger import ids, scopes, views
 from kith.ledger.directory import PersonEntry
 from kith.recall import latest, ranking
+from kith.store import group_folders
 from kith.store.rows import Row
 from kith.text.stamps import DAY
 from kith.types import Acquaintance, Brief, BriefFact, Card, Evidence
@@ -53,7 +55,21 @@ def assemble(
     heading = _heading(now, person)
     if not person.is_me:
         heading = _with_card(heading, cards.card(desk, person), budget)
-    return _filled(now, heading, sections, budget)
+    return _filled(now, _with_profiles(now, heading, person, budget), sections, budget)
+
+
+def _with_profiles(now: Snapshot, heading: Brief, person: PersonEntry, budget: int) -> Brief:
+    """They take up to half of the room that is left."""
+    if not group_folders.latest_first(now.db):
+        return heading
+    from kith.api import _group_brief  # Slow to load, and many homes have no digests.
+
+    found = _group_brief.profiles_of(now, person)
+    sizes = accumulate(map(_size, found))
+    room = (budget - _size(heading)) // 2
+    kept = tuple(one for one, size in zip(found, sizes, strict=True) if size <= room)
+    left_out = {"group_profiles": len(found) - len(kept)} if len(kept) < len(found) else {}
+    return replace(heading, group_profiles=kept, omitted=heading.omitted | left_out)
 
 
 def _with_card(heading: Brief, card: Card, budget: int) -> Brief:
@@ -120,6 +136,7 @@ def _heading(now: Snapshot, person: PersonEntry) -> Brief:
         ),
         facts={},
         verdict=None,
+        group_profiles=(),
         notes=(),
         first_words=(),
         awaiting_my_answer=(),

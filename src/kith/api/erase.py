@@ -131,11 +131,11 @@ class Erase:
             outcome = erasing.erase(now.db, now.directory, target, self._home.now())
             finish(now)
             files.forget(now.db, [path for path in files.paths(now.db) if not Path(path).exists()])
-            unreached = files.paths(now.db)
-            unreached += map(str, filter(None, [config.personamcp_store(self._home.path)]))
             before = {key for key, one in now.directory.people.items() if not one.is_me}
         done = self._home.database.scrub()
         with self._home.reading() as now:
+            unreached = files.paths(now.db)
+            unreached += map(str, filter(None, [config.personamcp_store(self._home.path)]))
             naming = mentions.of(now.db, now.directory, target.person) if target.person else []
             focus = target.person.names if target.person else ()
             return Erased(

@@ -94,6 +94,8 @@ class Renderer:
             line(f"  {name}: {fact.display}  ({fact.reliability})")
             for one in fact.evidence:
                 self.evidence(one, indent=4)
+        for profile in brief.group_profiles:
+            self._profile(profile)
         for key, heading in _SECTIONS.items():
             quotes: tuple[types.Evidence, ...] = getattr(brief, key)
             if quotes:
@@ -116,6 +118,17 @@ class Renderer:
         reasons = f": {indented('; '.join(verdict.reasons))}" if verdict.reasons else ""
         line(f"Verdict: {verdict.verdict} ({verdict.author}, {when}){reasons}")
         for one in verdict.evidence:
+            self.evidence(one)
+
+    def _profile(self, profile: "types.MemberProfile") -> None:
+        line()
+        line(f"In {profile.group}, as {profile.name}", bold=True)
+        interests = f"Interests: {', '.join(profile.interests)}" if profile.interests else ""
+        for text in filter(
+            None, (" / ".join(profile.tags), interests, profile.style, *profile.events)
+        ):
+            line(f"  {text}")
+        for one in profile.quotes:
             self.evidence(one)
 
     def _source(self, hit: "types.Hit") -> None:

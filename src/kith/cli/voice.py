@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -160,9 +160,12 @@ def benchmark(
 
 
 @commands.command()
-def skill_path(as_json: Json = False) -> None:
-    """Print where the write-like-me skill is."""
-    path = str(Path(__file__).resolve().parent.parent / "skills" / "write-like-me" / "SKILL.md")
+def skill_path(
+    skill: Annotated[Literal["write-like-me", "group-digest"], typer.Argument()] = "write-like-me",
+    as_json: Json = False,
+) -> None:
+    """Print where a skill for agents is."""
+    path = str(Path(__file__).resolve().parent.parent / "skills" / skill / "SKILL.md")
     output.show({"path": path}, as_json, lambda _: print(path))
 
 

@@ -11,6 +11,7 @@ from kith.store.database import Transaction
 from kith.store.rows import Row
 from kith.text import contact_details
 from kith.text.names import name_key
+from kith.text.tokens import width
 
 Reason = Literal["phone", "email", "id", "name"]
 _STRONGEST_FIRST: tuple[Reason, ...] = ("phone", "email", "id", "name")
@@ -18,6 +19,11 @@ _STRONGEST_FIRST: tuple[Reason, ...] = ("phone", "email", "id", "name")
 # What more people share is a switchboard, or a name like "Deleted Account".
 _MOST_BEARERS = 6
 _SHORTEST_ID = 6
+# In letters, a Chinese character counting as two.
+_SHORTEST_FORM = 4
+_LONGEST_COMPARED = 40
+
+_Bearer = tuple[PersonEntry, str]
 
 
 class Clue(NamedTuple):
@@ -41,7 +47,33 @@ def suggest(db: Transaction, directory: Directory) -> list[Likeness]:
         clues = bearers[key] if len(bearers[key]) <= _MOST_BEARERS else {}
         for one, other in combinations(sorted(clues, key=lambda person: person.id), 2):
             found.setdefault((one, other), Likeness((one, other), (clues[one], clues[other])))
+    for alike in _nearly_namesakes(directory):
+        pair = sorted(alike, key=lambda bearer: bearer[0].id)
+        first, second = (Clue("name", name_key(name), name) for _, name in pair)
+        people = pair[0][0], pair[1][0]
+        found.setdefault(people, Likeness(people, (first, second)))
     return list(found.values())
+
+
+def _nearly_namesakes(directory: Directory) -> Iterator[tuple[_Bearer, _Bearer]]:
+    """Members of one group who have no id, and whose names are one misread character apart."""
+    for group in (one for one in directory.conversations.values() if one.is_group):
+        by_form: defaultdict[str, dict[PersonEntry, str]] = defaultdict(dict)
+        has_id = {s.person for s in group.senders if s.account and s.account.external_id}
+        for sender in group.senders:
+            if sender.person:
+                for form in _forms(sender.row.name):
+                    by_form[form].setdefault(sender.person, sender.row.name)
+        for bearers in (one for one in by_form.values() if len(one) <= _MOST_BEARERS):
+            pairs = combinations(bearers.items(), 2)
+            yield from (pair for pair in pairs if not has_id.issuperset(dict(pair)))
+
+
+def _forms(name: str) -> set[str]:
+    """Two names that differ by one character, or by emoji and marks alone, share one of these."""
+    plain = "".join(filter(str.isalnum, name_key(name)))[:_LONGEST_COMPARED]
+    shorter = (plain[:place] + plain[place + 1 :] for place in range(len(plain)))
+    return {plain, *(one for one in shorter if width(one) >= _SHORTEST_FORM)} - {""}
 
 
 def _in_accounts(directory: Directory) -> Iterator[tuple[PersonEntry, Clue]]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from kith.types._contacts import BriefFact, Verdict
+from kith.types._groups import MemberProfile
 from kith.types._messages import TRUST_NOTICE, Evidence
 
 
@@ -52,7 +53,7 @@ class Suggestion:
     names: tuple[str, str]
     reason: Literal["phone", "email", "id", "name"]
     shared: str
-    #: The same name is only a hint.
+    #: The same name, or nearly the same in one group, is only a hint.
     strength: Literal["strong", "hint"]
     #: Where one of them gave the number or address as their own.
     evidence: tuple[Evidence, ...]
@@ -145,6 +146,8 @@ class Brief:
     history: Acquaintance
     facts: dict[str, BriefFact]
     verdict: Verdict | None
+    #: What the profiles of their groups say, never the roast's.
+    group_profiles: tuple[MemberProfile, ...]
     #: The user's own notes on them.
     notes: tuple[Evidence, ...]
     first_words: tuple[Evidence, ...]

@@ -79,7 +79,7 @@ class Roll:
                 forms += ((self._short, key[:n]) for n in range(2, len(key)))
                 forms += ((self._slips, slip) for slip in _slips(key))
             forms += ((self._short, part.lower()) for part in _PART.findall(name) if len(part) > 2)
-            for form in _han_forms(whole):
+            for form in han_forms(whole):
                 forms.append((self._han, form))
                 self._han_lengths.setdefault(form[:2], set()).add(len(form))
         places = [table.setdefault(form, []) for table, form in forms if form]
@@ -198,7 +198,7 @@ def _slips(key: str) -> list[str]:
     return [key, *(key[:n] + key[n + 1 :] for n in range(1, len(key)))]
 
 
-def _han_forms(name: str) -> Iterator[str]:
+def han_forms(name: str) -> Iterator[str]:
     for run in _HAN_RUN.findall(name):
         if len(run) < 2:
             continue

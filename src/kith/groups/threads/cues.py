@@ -63,7 +63,7 @@ def _read(line: Line, text: str, roll: Roll) -> Cues:
     return Cues(
         addressed=tuple(dict.fromkeys((*marked, *addressed))),
         named=named,
-        subject=tuple(dict.fromkeys(filter(None, map(_stem, words(rest))))),
+        subject=tuple(dict.fromkeys(filter(None, map(stem_of, words(rest))))),
         opens=opens,
         answers=not opens and _ANSWERS.match(rest) is not None,
         asks=_QUESTIONS.search(rest) is not None,
@@ -73,7 +73,7 @@ def _read(line: Line, text: str, roll: Roll) -> Cues:
 
 
 @lru_cache(maxsize=20_000)
-def _stem(word: str) -> str:
+def stem_of(word: str) -> str:
     """Empty for a word that says nothing of the subject."""
     if len(word) < 2 or word in _SMALL_TALK or is_stop_word(word):
         return ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from kith.groups.threads.cues import read_cues
+from kith.groups.threads.cues import Cues, read_cues
 from kith.groups.threads.lines import Line, Threads
 from kith.groups.threads.links import given_parents, sign_up_parents
 from kith.groups.threads.signs import Signs
@@ -11,7 +11,11 @@ from kith.groups.threads.talk import Talk
 
 def untangle(lines: Sequence[Line], names: Mapping[int, Sequence[str]]) -> Threads:
     """`lines` are in the order of the chat, and `names` has what each speaker is called."""
-    cues = read_cues(lines, names)
+    return untangle_read(lines, read_cues(lines, names))
+
+
+def untangle_read(lines: Sequence[Line], cues: Sequence[Cues]) -> Threads:
+    """For a caller who needs the cues too."""
     given, sign_ups = given_parents(lines), sign_up_parents(lines)
     talk = Talk(lines, cues)
     signs = Signs(talk)

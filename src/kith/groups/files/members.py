@@ -1,0 +1,78 @@
+"""Whom the names in saved digests mean: by the ledger, the profiles, or a file of members."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from kith.errors import InputError
+from kith.groups.files import memory
+from kith.groups.files.folder import Folder, decoded, read_bytes
+from kith.groups.files.profiles import FOLDERS, Profiles
+from kith.groups.roster import Member, tidy_name
+
+_ID_KEYS = ("username", "wxid", "id")
+# The first two are their own. The others may be the user's remark.
+_NAME_KEYS = ("group_nickname", "nickname", "name", "display", "contact_display", "remark")
+_FORM = "give what `wx members GROUP --json` prints, or a CSV with the columns wxid and name"
+
+
+def known(folder: Folder, in_ledger: Iterable[Member], file: Path | None) -> list[Member]:
+    by_id = {key: one for one in in_ledger for key in one.ids}
+
+    def entry(key: str, name: str) -> Member:
+        return by_id.setdefault(key, Member(-len(by_id) - 1, [key], tidy_name(name), [], []))
+
+    for key, names in _listed(file) if file else ():
+        own = names.get("group_nickname") or names.get("nickname")
+        member = entry(key, own or next(iter(names.values())))
+        others = [one for one in names.values() if one not in member.names]
+        is_private = {names.get("remark"), *(names.values() if own else ())} - {own}
+        member.private_names += (one for one in others if one in is_private)
+        member.aliases += (one for one in others if one not in is_private)
+    for key, name in memory.names(folder).items():
+        entry(key, name)
+    for version in FOLDERS:
+        for _, profile in Profiles(folder, version).everyone():
+            if profile.wxid:
+                member = entry(profile.wxid, profile.name)
+                borne = (*profile.group_nicknames, profile.name)
+                member.earlier_names += (
+                    one for one in borne if one not in (*member.names, *member.private_names)
+                )
+                member.aliases += profile.aliases
+    return list(dict.fromkeys(by_id.values()))
+
+
+def _listed(file: Path) -> Iterator[tuple[str, dict[str, str]]]:
+    rows, named = _rows(decoded(read_bytes(file), file).strip(), file), 0
+    for number, row in enumerate(rows, 1):
+        cells = {str(key).strip().lower(): str(value or "").strip() for key, value in row.items()}
+        key = next(filter(None, map(cells.get, _ID_KEYS)), "")
+        names = {label: cells[label] for label in _NAME_KEYS if cells.get(label)}
+        if key and names:
+            named += 1
+            yield key, names
+        elif any(cells.values()) and not key:
+            raise InputError(f"it has no id; {_FORM}", file=str(file), place=f"member {number}")
+    if not named:
+        raise InputError(f"it names nobody; {_FORM}", file=str(file))
+
+
+def _rows(text: str, file: Path) -> list[dict[Any, Any]]:
+    if not text.startswith(("[", "{")):
+        delimiter = max(",;\t", key=text.partition("\n")[0].count)
+        return list(csv.DictReader(io.StringIO(text), delimiter=delimiter))
+    try:
+        document = msgspec.json.decode(text)
+        if isinstance(document, dict):
+            document = document.get("members", document.get("contacts", document))
+        if isinstance(document, dict):
+            pairs = msgspec.convert(document, dict[str, str])
+            return [{"name": name, "wxid": key} for name, key in pairs.items()]
+        return msgspec.convert(document, list[dict[str, Any]])
+    except msgspec.DecodeError as error:
+        raise InputError(f"{error}; {_FORM}", file=str(file)) from None

@@ -1,0 +1,79 @@
+"""Cuts threads where their subject changes.
+
+A thread follows who answers whom, so it may drift. A topic that is told wrongly costs more than
+one that is told in two parts.
+"""
+
+import re
+from collections.abc import Collection
+
+from kith.groups import cues
+from kith.groups.stretch import Said, Stretch
+from kith.text.stamps import MINUTE
+from kith.text.words import HAN
+
+_PAUSE, _LONG_PAUSE = 8 * MINUTE, 30 * MINUTE
+# A word that more threads than this use is no sign of any one of them.
+_RARE = 2
+_SHORT = 6
+_THREE_HAN = re.compile(f"(?=([{HAN}]{{3}}))")
+
+
+class _Episode:
+    def __init__(self) -> None:
+        self.lines: list[Said] = []
+        self.stems: set[str] = set()
+        self.people: set[object] = set()
+
+    def add(self, said: Said) -> None:
+        self.lines.append(said)
+        self.stems.update(said.cues.subject)
+        self.people.add(said.member)
+
+
+def of(stretch: Stretch, without: Collection[Said]) -> list[list[Said]]:
+    episodes: list[_Episode] = []
+    episode_of: dict[Said | None, _Episode] = {}
+    about: dict[str, _Episode] = {}
+    for said in (one for one in stretch.said if one not in without):
+        rare = [stem for stem in said.cues.subject if stretch.threads_using[stem] <= _RARE]
+        episode = episode_of.get(said.parent)
+        if episode and not said.is_linked and _turns_away(said, episode, rare):
+            earlier = (about[stem] for stem in rare if stem in about)
+            episode = next((one for one in earlier if said.member is one.lines[0].member), None)
+        if episode is None:
+            episodes.append(episode := _Episode())
+        episode.add(said)
+        episode_of[said] = episode
+        about |= dict.fromkeys(rare, episode)
+    return [one.lines for one in episodes]
+
+
+def _turns_away(said: Said, episode: _Episode, rare: list[str]) -> bool:
+    subject, first = said.cues.subject, episode.lines[0]
+    pause = said.row.at - episode.lines[-1].row.at
+    is_sequel = said.parent is not None and said.parent.sequel is said
+    if is_sequel or len(subject) < 2 or not episode.stems:
+        return False
+    if said.member is first.member and cues.has("solved", said.words):
+        return False
+    if pause >= _LONG_PAUSE:
+        is_back = set(first.cues.subject).intersection(subject) or first.member in said.addressed
+        return not is_back and len(episode.stems.intersection(rare)) < 2
+    if not episode.stems.isdisjoint(subject if len(episode.lines) < _SHORT else rare):
+        return False
+    if said.link:
+        return not (said.answers and said.answers.asks and said.cues.addressed)
+    is_new = said.member not in episode.people
+    if said.cues.asks or said.cues.opens:
+        is_reply = said.cues.answers or (first.member in said.addressed and len(subject) < 4)
+        is_fresh = is_new or pause >= _PAUSE or len(subject) > 3
+        return is_fresh and not is_reply and not _echoes(said, episode)
+    is_loose = not (said.addressed or said.cues.answers or (said.answers and said.answers.asks))
+    return is_new and is_loose and len(subject) > 3 and len(episode.lines) >= _SHORT
+
+
+def _echoes(said: Said, episode: _Episode) -> bool:
+    """A Chinese word that is in no dictionary has no stem, but is still three characters alike."""
+    runs = _THREE_HAN.findall(said.words[:100])
+    return any(run in one.words for one in episode.lines[:_SHORT] for run in runs)
