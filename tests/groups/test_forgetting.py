@@ -94,3 +94,17 @@ def test_a_member_can_opt_out_of_the_roast_or_of_everything(garden):
     groups.include("豆架")
     assert "豆架: 5 条" in garden.text()
     assert garden.number("豆架") == 5
+
+
+def test_two_groups_of_one_title_have_a_folder_each_and_are_erased_apart(garden, kith, files):
+    other = "09:00 甲: 周末去爬山吗\n09:01 乙: 爬山算我一个\n09:02 林舟: 好"
+    for talk in (DAY, other):
+        kith.imports.add(files.whatsapp(talk, "WhatsApp Chat with Club.txt"), me="林舟")
+    first, second = sorted(one.id for one in kith.conversations.list())
+    for group in (first, second):
+        kith.groups.digest(group, since="2025-03-14", out=garden.root)
+
+    kith.erase.conversation(first)
+
+    assert len(list(garden.root.iterdir())) == 1
+    assert ("爬山" in garden.everything(), "番茄" in garden.everything()) == (True, False)

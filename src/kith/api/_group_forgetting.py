@@ -31,7 +31,8 @@ def after_erasure(home: Home, before: Snapshot) -> None:
     db, after = before.db, Directory(before.db, hide_private=False)
     gone = [one for key, one in before.directory.people.items() if key not in after.people]
     for row in group_folders.latest_first(db):
-        was, group = places.group_of(row, before.directory), places.group_of(row, after)
+        was = places.group_of(row, before.directory)
+        group = after.conversations.get(was.id) if was else None
         if was and group is None:
             with _changing(home, db, row) as folder:
                 forgetting.remove_all(folder)

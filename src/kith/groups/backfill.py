@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from kith.groups.discretion import Discretion
-from kith.groups.draft import Sentence, one_line
+from kith.groups.draft import CITED, Sentence, one_line
 from kith.groups.files import history, saved
 from kith.groups.files.folder import Folder
 from kith.groups.files.profiles import ACTIVE, Profiles, Revision
@@ -14,6 +14,7 @@ from kith.groups.files.saved import Name
 from kith.groups.roster import Member, tidy_name
 from kith.groups.wording import Wording, language_of
 from kith.groups.writing import attribution
+from kith.text.tokens import width
 from kith.types import DigestVersion
 
 #: Whether a member said these words in a digest's days. None where the ledger cannot tell.
@@ -22,6 +23,8 @@ Verify = Callable[[Member, str, Name], bool | None]
 _FEWEST_DIGESTS = 3
 _QUOTES_A_DIGEST = 3
 _SHORTEST_QUOTE = 5
+# The width of a few words that only lead in to a quote.
+_LEAD_IN = 8
 _TAG_BREAK = re.compile(" ?[/／、] ?")
 
 
@@ -158,7 +161,7 @@ def _appearances(text: str) -> Iterator[_Appearance]:
                 if one.speaker and not one.is_title and len(one.words) >= _SHORTEST_QUOTE:
                     quotes = found[people[one.speaker - 1].name].quotes
                     quotes += [one.words] * (one.words not in quotes)
-            is_bare_quote = said.startswith("「") and said.endswith("」")
+            is_bare_quote = bool(cited) and width(CITED.sub("", said)) <= _LEAD_IN
             if line.name and not is_bare_quote:
                 found[line.name].remarks.append(said)
     yield from found.values()

@@ -39,7 +39,8 @@ def located(
     """Where its files are or would be. The row's id is 0 until Kith has written there."""
     earlier = folders_of(db, directory, group)
     here = [row for row in earlier if row.root == str(root)]
-    group_id = group_id or next((row.group_id for row in here or earlier), desk.id_of(group))
+    group_id = group_id or next((row.group_id for row in here or earlier), None)
+    group_id = group_id or _unused_id(db, directory, group)
     known = next((row for row in here if row.group_id == group_id), None)
     found = [one.name for one in folder.find(root, group_id)]
     wanted = _name(group_id, group)
@@ -66,6 +67,15 @@ def current(db: Transaction, row: FolderRow) -> Folder:
     root = Path(row.root)
     moved = [] if (root / row.name).is_dir() else folder.find(root, row.group_id)
     return Folder(db, row._replace(name=moved[0].name) if moved else row)
+
+
+def _unused_id(db: Transaction, directory: Directory, group: ConversationEntry) -> str:
+    """Two groups may have one title and no id, and must not share a folder."""
+    usual = desk.id_of(group)
+    holders = (
+        group_of(row, directory) for row in group_folders.latest_first(db) if row.group_id == usual
+    )
+    return f"{usual}_{group.id}" if any(one not in (None, group) for one in holders) else usual
 
 
 def _name(group_id: str, group: ConversationEntry) -> str:
