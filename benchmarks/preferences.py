@@ -11,11 +11,11 @@ the home that it is given, so give it a copy.
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from harness import PROJECT, print_table
@@ -32,15 +32,17 @@ PROMPTS = (
 )
 
 
-def hook_seconds(home: Path, prompt: str, runs: int = 15) -> float:
+def hook_seconds(home: Path, prompt: str, runs: int = 9) -> list[float]:
+    """The medians of the time that passes, and of the CPU time."""
     times = []
     for run in range(runs):
         given = json.dumps({"session_id": f"benchmark-{prompt}", "prompt": f"{prompt} ({run})"})
         command = [sys.executable, "-m", "kith", "--home", str(home), "hook"]
-        started = time.perf_counter()
+        before = os.times()
         subprocess.run(command, input=given.encode(), capture_output=True, check=True)
-        times.append(time.perf_counter() - started)
-    return statistics.median(times)
+        spent = [b - a for a, b in zip(before, os.times(), strict=True)]
+        times.append((spent[4], spent[2] + spent[3]))
+    return list(map(statistics.median, zip(*times, strict=True)))
 
 
 def main() -> None:
@@ -50,8 +52,11 @@ def main() -> None:
     parser.add_argument("--hook", type=Path, metavar="HOME")
     arguments = parser.parse_args()
     if arguments.hook:
-        rows = [[prompt, f"{hook_seconds(arguments.hook, prompt):.2f}"] for prompt in PROMPTS]
-        print_table(["prompt", "median seconds"], rows)
+        rows = [
+            [prompt, *(f"{s:.2f}" for s in hook_seconds(arguments.hook, prompt))]
+            for prompt in PROMPTS
+        ]
+        print_table(["prompt", "seconds", "CPU seconds"], rows)
         return
     rows = []
     for path in arguments.cases or cases.BATCHES:

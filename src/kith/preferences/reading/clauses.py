@@ -16,7 +16,7 @@ _BREAK = re.compile(
     r",(?!\d{3})|:(?![\d/])|[()~]| -+ |--|(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff]{2})"
     r"| (?=(?:but|so(?! (?:much|many|long|far|wordy|verbose))|because|since i|though|although)\b)"
     r"| (?=and (?:i|i'm|my|please|never|don't|do not|always|no|stop"
-    r"|also|keep|skip|use|give|just)\b)"
+    r"|also|keep|skip|use|give|just|would|prefer|want)\b)"
     r"|(?=但是|不过|所以|而且|另外)"
 )
 _OPENER = re.compile(
@@ -81,7 +81,11 @@ def sentences(message: str) -> list[Sentence]:
 
 def _clauses(message: str, sentence: re.Match[str]) -> list[Clause]:
     body = sentence[0].rstrip(".!?;。")
-    cuts = [0, *(place for cut in _BREAK.finditer(body) for place in cut.span()), len(body)]
+    # The marks around a quoted name have become spaces, but part nothing.
+    breaks = (
+        c for c in _BREAK.finditer(body) if message[sentence.start() + c.start()] not in '“”"「」`'
+    )
+    cuts = [0, *(place for cut in breaks for place in cut.span()), len(body)]
     found = []
     for start, end in zip(cuts[::2], cuts[1::2], strict=True):
         opener = _OPENER.match(body, start, end)

@@ -35,7 +35,9 @@ def _repeats(clause: Clause, known: list[Finding]) -> bool:
     """Whether it refuses only the opposite of something that the message asks for."""
     keys = {one.key for one in known}
     rivals = [key for key in tooling.KEYS if key in keys]
-    rivals += ["padding", "depth", "brevity"] if keys & {"verbosity", "format"} else []
+    rivals += (
+        ["padding", "depth", "brevity", "explaining"] if keys & {"verbosity", "format"} else []
+    )
     rivals += ["bullets", "prose"] if "format" in keys else []
     rivals += ["emoji"] if "emoji" in keys else []
     rivals += ["in_chinese", "in_english"] if "language" in keys else []
