@@ -5,13 +5,18 @@ PEER := .tools/personamcp/bin/persona
 
 export UV_COMPILE_BYTECODE := 1
 
-.PHONY: demo test check
+.PHONY: demo test test-model check
 
 demo: $(UV)
 	$(UV) run --no-dev kith demo
 
 test: $(UV) $(PEER)
-	$(UV) run pytest
+	$(UV) run pytest --numprocesses auto --dist loadfile
+
+# Needs llama.cpp's llama-server on the PATH, and downloads a model of 270 MB.
+test-model: $(UV)
+	KITH_LLAMA_SERVER=llama-server $(UV) run --with gguf --with huggingface_hub --with safetensors \
+		python -m pytest tests/models/test_llama_server.py tests/contacts/test_jobs.py -k "llama or real_model"
 
 check: $(UV)
 	$(UV) run ruff check .

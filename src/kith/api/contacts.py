@@ -105,7 +105,7 @@ class Contacts:
         timed = [(one, _live.instant(self._home, one.timestamp)) for one in seen]
         with self._home.reading() as now:
             key = ids.public("person", _contact(now, person).id)
-        Jobs(self._home).try_summary(key)
+        Jobs(self._home)._try_summary(key)
         with self._reading(schema) as (now, desk):
             return context.assemble(desk, _contact(now, key), timed)
 

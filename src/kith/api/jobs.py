@@ -92,7 +92,7 @@ class Jobs:
         left = self._home.settings().model_budget - spent
         return self.refresh(budget=max(left, 1), rules_only=left < 1)
 
-    def try_summary(self, person: str) -> None:
+    def _try_summary(self, person: str) -> None:
         """Brings one summary up to date if a model is set up. A failure is only recorded."""
         with suppress(KithError):
             endpoint = _asking.endpoint(self._home.settings(), most_seconds=_READ_SECONDS)

@@ -55,7 +55,7 @@ def _basis_of(field: Field, value: Any, parsed: Parsed, question: Question) -> B
         is_raised = question.raises(field) or field.cues.search(said.text)
         is_plain = field.type not in ("money", "place") and fitting[0].form in ("named", "event")
         return "stated" if is_raised or is_plain or fitting[0].form == "said" else "inferred"
-    for one in answers.of(question, said):
+    for one in answers.of(question, parsed):
         items = one.value if one.field.is_list else [one.value]
         is_same = any(values.same(value, item) for item in items)
         if one.field is field and one.stance != "is_not" and is_same:

@@ -7,10 +7,12 @@ from typing import Any, Literal
 from kith.contacts.reading import aspect, figures, polarity, things
 from kith.contacts.reading.lexicon import LEXICON, consists_of
 from kith.contacts.reading.mentions import Mention
+from kith.contacts.reading.parsing import Parsed
 from kith.contacts.reading.question import Offer, Question
 from kith.contacts.reading.statements import Statement, to_come
 from kith.contacts.reading.utterance import Clause, Utterance
 from kith.contacts.schema import Field, Schema
+from kith.text import places
 from kith.text.numerals import Amount
 
 _LONGEST_BARE_ANSWER = 30
@@ -18,16 +20,21 @@ _SHORTEST_SENTENCE = 3
 _LABEL = re.compile("(?:也是|是|选)?([a-f1-6])[吧啊]?")
 
 
-def may_be_one(schema: Schema, utterance: Utterance) -> bool:
+def may_be_one(schema: Schema, parsed: Parsed) -> bool:
     """False for most talk, which spares reading our side of it."""
-    text = utterance.text
-    if schema.takes_any_words or len(text) <= _SHORTEST_SENTENCE:
+    text = parsed.utterance.text.strip()
+    if schema.takes_any_words or text[1:2] == "了":
         return True
-    return bool(LEXICON.opens_an_answer.match(text.lstrip()) or LEXICON.in_an_answer.search(text))
+    if len(text) <= _SHORTEST_SENTENCE and (
+        parsed.mentions or _LABEL.fullmatch(text) or _is_a_place(text)
+    ):
+        return True
+    return bool(LEXICON.opens_an_answer.match(text) or LEXICON.in_an_answer.search(text))
 
 
-def of(question: Question, utterance: Utterance) -> Iterator[Statement]:
+def of(question: Question, parsed: Parsed) -> Iterator[Statement]:
     """For the first words of their turn."""
+    utterance = parsed.utterance
     clauses = utterance.clauses
     if not clauses:
         return
@@ -43,8 +50,10 @@ def of(question: Question, utterance: Utterance) -> Iterator[Statement]:
         yield from _checked(checks, verdict, clauses[0])
     elif not verdict:
         yield from _picked(question, utterance)
-    if question.schema.has_events:
+    if question.schema.has_events and (verdict or _may_tell_when(utterance)):
         yield from _events(question, utterance, verdict, clauses[0])
+    if not (question.schema.takes_any_words or parsed.mentions or _is_a_place(utterance.text)):
+        return
     for field, row in question.asked.items():
         if field.type in ("place", "text") and len(question.asked) == 1:
             found = _bare_words(field, utterance, clauses[1:2] if verdict else clauses[:1])
@@ -159,6 +168,15 @@ def _ordinals(utterance: Utterance) -> Iterator[int]:
                 for side in ((start, pick.start()), (pick.end(), end))
             ):
                 yield index
+
+
+def _is_a_place(text: str) -> bool:
+    """Such as a district whose name is too common a word to be a mention."""
+    return len(text) <= _SHORTEST_SENTENCE and bool(places.city_named(text.removeprefix("在")))
+
+
+def _may_tell_when(utterance: Utterance) -> bool:
+    return bool(aspect.of_answer(utterance, utterance.text) or LEXICON.date.search(utterance.text))
 
 
 def _events(

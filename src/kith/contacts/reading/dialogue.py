@@ -80,7 +80,7 @@ class _Dialogue:
         parsed = self._parser[row.text]
         found = []
         is_opening = len(self._their_turn) < _OPENING and not setting.in_this_turn
-        may_answer = is_opening and answers.may_be_one(self._parser.schema, parsed.utterance)
+        may_answer = is_opening and answers.may_be_one(self._parser.schema, parsed)
         if parsed.mentions or may_answer:
             found = self._statements(parsed.as_theirs, may_answer)
         if (found or setting.standing) and parsed.takes_back:
@@ -99,7 +99,7 @@ class _Dialogue:
 
     def _statements(self, parsed: Parsed, may_answer: bool) -> list[Statement]:
         setting, mentioned = self._setting, parsed.mentions
-        short = list(answers.of(setting.question, parsed.utterance)) if may_answer else []
+        short = list(answers.of(setting.question, parsed)) if may_answer else []
         if not (mentioned or short):
             return []
         is_on_another = self._is_on_another()
