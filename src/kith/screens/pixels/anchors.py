@@ -68,21 +68,20 @@ def weight(patch: Patch) -> float:
 def without_avatars(patches: Sequence[Patch], whole: Box) -> list[Patch]:
     """A lettered avatar is like a bubble of one character, but has a bubble on its inner side."""
 
-    def is_avatar(box: Box) -> bool:
-        if not 0.85 < box.width / box.height < 1.18:
-            return False
+    def is_avatar(own: Patch) -> bool:
+        box = own.box
         at_left = box.left - whole.left < whole.right - box.right
+        # The pane's edge may cut its height, and its bubble's tail may pass for its own.
+        is_small = 0.85 * box.height < box.width < min(6 * own.text_height, 2 * box.height)
+        if not is_small or own.tail == ("left" if at_left else "right"):
+            return False
         return any(
             0 <= (other.left - box.right if at_left else box.left - other.right) < 0.7 * box.width
             and -0.3 < (other.top - box.top) / box.height < 0.7
             for other in (patch.box for patch in patches)
         )
 
-    return [
-        patch
-        for patch in patches
-        if patch.tail or patch.box.height > 6 * patch.text_height or not is_avatar(patch.box)
-    ]
+    return [patch for patch in patches if not is_avatar(patch)]
 
 
 def facing(columns: Columns, patches: Sequence[Patch], pane: Box, em: float) -> list[Patch]:
