@@ -115,6 +115,8 @@ def test_a_value_that_is_set_holds_until_it_is_lifted(kith):
         ("area", "118.5㎡", 118.5),
         ("budget", "200000", yuan(200_000)),
         ("budget", "不超过20万", yuan(None, 200_000)),
+        ("budget", "大概20万以内吧", yuan(None, 200_000)),
+        ("budget", "¥200,000", yuan(200_000)),
         ("budget", "≥20万", yuan(200_000, None)),
         ("layout", "三房两厅", {"rooms": 3, "halls": 2}),
         ("house_type", "毛坯", "毛坯房"),
@@ -129,7 +131,13 @@ def test_a_value_is_set_as_one_would_write_it(kith, field, typed, value):
 
 @pytest.mark.parametrize(
     ("field", "typed", "cause"),
-    [("city", "鼓楼区", "南京"), ("area", "-5", "a number"), ("style", "赛博", "one of 现代简约")],
+    [
+        ("city", "鼓楼区", "南京"),
+        ("area", "-5", "a number"),
+        ("style", "赛博", "one of 现代简约"),
+        ("style", "不要北欧", "one of"),
+        ("budget", "20万 杭州", "an amount"),
+    ],
 )
 def test_a_value_that_the_field_cannot_have_is_refused(kith, field, typed, cause):
     talk(kith, "你好")
@@ -176,10 +184,74 @@ def test_cards_are_chosen_and_ordered_by_their_fields(kith, customers, options, 
     assert [card.person for card in kith.contacts.cards(**options)] == people
 
 
-@pytest.mark.parametrize("condition", ["colour=red", "budget>", "city>杭州", "budget>lots"])
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "colour=red",
+        "budget>",
+        "city>杭州",
+        "budget>lots",
+        "budget>20万 and city=杭州",
+        "city=杭州,area>90",
+    ],
+)
 def test_a_faulty_condition_is_an_error_and_no_empty_list(kith, customers, condition):
     with pytest.raises((InvalidArgumentError, NotFoundError)):
         kith.contacts.cards(where=[condition])
+
+
+def test_an_open_range_lies_just_beyond_the_sum_that_it_names(kith):
+    talk(kith, "预算20万以上", "王姐")
+    talk(kith, "预算20万以内", "李先生")
+    found = {
+        condition: [card.person for card in kith.contacts.cards(where=[condition])]
+        for condition in ("budget>20万", "budget<20万", "budget>21万")
+    }
+
+    assert found == {"budget>20万": ["王姐"], "budget<20万": ["李先生"], "budget>21万": []}
+
+
+@pytest.mark.parametrize("days", [1, 115, 300, 700])
+def test_our_price_is_not_their_budget_however_long_ago_we_named_it(kith, days):
+    talk(kith, ">我们报价18万 / 嗯", start=START - timedelta(days=days))
+    talk(kith, ">预算多少 / 18万")
+    assert values(kith.contacts.card("王姐")) == {}
+
+    talk(kith, "我家预算就是18万", start=START + timedelta(days=1))
+    assert values(kith.contacts.card("王姐")) == {"budget": yuan(180_000)}
+
+
+def test_nor_when_we_named_it_on_another_channel(kith):
+    talk(kith, ">我们报价18万 / 嗯", "王女士", start=START - timedelta(days=1))
+    talk(kith, ">预算多少 / 18万")
+    kith.people.merge("王姐", "王女士")
+
+    assert values(kith.contacts.card("王姐")) == {}
+
+
+def test_decisions_outlive_an_undo_and_a_second_import(kith):
+    first = talk(kith, "房子在杭州")
+    kith.contacts.set("王姐", "area", "120")
+    kith.contacts.judge("王姐", "later")
+    kith.imports.undo(first.import_id)
+    talk(kith, "房子在杭州")
+    card = kith.contacts.card("王姐")
+
+    assert (values(card), card.verdict.verdict) == ({"city": "杭州", "area": 120}, "later")
+
+
+def test_after_a_split_a_verdict_is_on_the_person_whose_words_it_cites(kith):
+    talk(kith, "房子在杭州")
+    talk(kith, "已经找别家了", "李总")
+    account = kith.people.get("李总").accounts[0].id
+    kith.people.merge("王姐", "李总")
+    kith.contacts.judge("王姐", "no", evidence=[kith.search("别家").results[0].id])
+    kith.people.split("王姐", accounts=[account])
+
+    verdicts = {
+        card.person: card.verdict and card.verdict.verdict for card in kith.contacts.cards()
+    }
+    assert verdicts == {"王姐": None, "李总": "no"}
 
 
 def test_no_cell_of_a_table_can_run_as_a_formula(kith, customers, tmp_path):

@@ -1,9 +1,5 @@
-import json
-from pathlib import Path
-
 import pytest
 
-from kith import Kith
 from kith.errors import InputError, InvalidArgumentError, NotFoundError
 from kith.types import LiveMessage
 from tests.contacts.support import talk, values, yuan
@@ -120,41 +116,3 @@ def test_a_faulty_live_message_stores_nothing(kith, message):
         kith.messages.add("王姐", message)
 
     assert kith.stats().messages == 0
-
-
-def test_a_pack_is_imported_by_a_colleague_as_a_document(kith, tmp_path):
-    talk(kith, "房子在杭州，预算20万 <b>|x / >周六量房可以吗？")
-    kith.contacts.judge("王姐", "follow", reasons=["预算够"], author="小周")
-    pack = kith.contacts.handover("王姐", author="小周")
-    path = kith.contacts.write_handover(pack, tmp_path / "王姐.json")
-
-    assert [one.quote for one in pack.open_questions.ours] == ["周六量房可以吗？"]
-    assert r"\<b\>\|x" in pack.markdown
-    assert "<b>" not in pack.markdown
-    with Kith(tmp_path / "colleague") as other:
-        other.config.set("contact_schema", "renovation")
-        assert [other.imports.add(path).added for _ in range(2)] == [1, 0]
-        card = other.contacts.card("王姐")
-        budget = card.facts["budget"]
-        assert (budget.evidence, budget.reliability.source) == ((), "document")
-        assert "预算20万" in budget.documents[0].quote
-        assert (card.verdict.author, card.verdict.reasons) == ("小周", ("预算够",))
-        assert "房子在杭州" in other.contacts.context("王姐").summary.text
-        assert other.contacts.received("王姐").markdown == pack.markdown
-
-        other.messages.add("王姐", "预算加到25万")
-        assert values(other.contacts.card("王姐")) == {"city": "杭州", "budget": yuan(250_000)}
-        other.erase.person("王姐")
-        assert other.imports.add(path).added == 0
-
-
-def test_a_pack_goes_through_the_gate_too(kith, files):
-    talk(kith, "房子在杭州 120平")
-    path = kith.contacts.write_handover(kith.contacts.handover("王姐"), files.folder / "a.json")
-    pack = json.loads(Path(path).read_text("utf-8"))
-    pack["person"], pack["card"]["facts"]["area"]["value"] = "新客户", "很大"
-    kith.imports.add(files.write("b.json", pack))
-
-    assert values(kith.contacts.card("新客户")) == {"city": "杭州"}
-    with pytest.raises(InputError, match="not a whole hand-over pack"):
-        kith.imports.add(files.write("c.json", {"kith_handover": 1}))

@@ -240,6 +240,64 @@ def test_an_answer_counts_only_for_the_material_that_was_shown(kith, agent):
             agent.jobs.submit(job_id, NOTHING)
 
 
+def _contacts(kith, count):
+    for number in range(count):
+        talk(kith, f">您好 / 我的暗号是第{number}号", f"客户{number}")
+
+
+@pytest.mark.parametrize(
+    "hide",
+    [
+        lambda kith: kith.erase.person("客户3"),
+        lambda kith: kith.people.set_private("客户3"),
+        lambda kith: kith.config.set("mask", "on"),
+    ],
+)
+def test_a_run_stops_when_something_is_erased_or_hidden_meanwhile(kith, hide):
+    _contacts(kith, 4)
+    with MockEndpoint(lambda request: hide(kith) and NOTHING) as endpoint:
+        use(kith, endpoint, parallel=1)
+        done = kith.jobs.refresh()
+
+    assert (len(endpoint.requests), "hidden meanwhile" in done.stopped_because) == (1, True)
+
+
+def test_windows_that_always_fail_do_not_stall_the_others(kith):
+    _contacts(kith, 10)
+
+    def reply(request):
+        is_bad = "第8号" not in material(request) and "第9号" not in material(request)
+        return Reply("{", finish_reason="length") if is_bad else NOTHING
+
+    with MockEndpoint(reply) as endpoint:
+        use(kith, endpoint, parallel=1)
+        assert [kith.jobs.refresh().windows_read for _ in range(2)] == [0, 2]
+
+
+def test_two_runs_at_once_do_not_both_pay(kith, run):
+    _contacts(kith, 2)
+    second = []
+
+    def reply(request):
+        second[:] = second or [run.json("refresh")]
+        return NOTHING
+
+    with MockEndpoint(reply) as endpoint:
+        use(kith, endpoint, parallel=1)
+        kith.jobs.refresh()
+
+    assert (len(endpoint.requests), "another process" in second[0]["stopped_because"]) == (2, True)
+
+
+def test_the_context_waits_for_no_summary_that_one_call_could_not_finish(kith):
+    talk(kith, small_talk(600))
+    with MockEndpoint(lambda request: NOTHING) as endpoint:
+        use(kith, endpoint)
+        assert kith.contacts.context("王姐").summary.origin == "rule"
+
+    assert endpoint.requests == []
+
+
 def test_the_gate_lets_nothing_false_in_from_a_real_model_that_is_mostly_wrong(kith, llama_server):  # noqa: F811
     chosen = [case for case in cases("renovation") if case["id"] in ("c01", "c46", "c53", "c56")]
     for case in chosen:

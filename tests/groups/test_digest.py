@@ -93,10 +93,12 @@ def test_an_english_group_gets_english_headings_and_no_phone_number_for_a_name(g
     assert not re.search("[一-龥]|900123|Landlady|secret", garden.everything())
 
 
+@pytest.mark.parametrize("is_mentioned", [True, False])
 @pytest.mark.parametrize("shown", ["豆架", "房东老赵"])
-def test_a_member_bears_their_name_in_the_group_and_never_my_remark(garden, shown):
+def test_a_member_bears_their_name_in_the_group_and_never_my_remark(garden, shown, is_mentioned):
+    day = DAY if is_mentioned else DAY.replace("@豆架", "")
     garden.add(
-        DAY.replace(" 豆架:", f" {shown}:"),
+        day.replace(" 豆架:", f" {shown}:"),
         ids=IDS | {shown: IDS["豆架"]},
         sender_group_nickname={shown: "豆架"},
         sender_contact_display={shown: "房东老赵"},

@@ -344,3 +344,13 @@ def test_a_provider_that_fails_is_reported(voice):
     for provider in (lambda case: 5, lambda case: case.nothing):
         with pytest.raises(KithError, match="the provider"):
             voice.benchmark(provider=provider)
+
+
+def test_prompts_to_an_assistant_are_no_part_of_my_voice_until_given_a_context(kith, files):
+    kith.imports.add(files.jsonl("09:00 Bo: lunch?\n09:01 Nora: yep"), me="Nora")
+    prompts = files.jsonl("10:00 Nora: Refactor the parser.\n10:01 AI: Done.", conversation="ai")
+    kith.imports.add(prompts, me="Nora", assistant=True)
+    assert kith.style.profile().profile.message_count == 1
+
+    kith.conversations.set_context("ai", "prompts")
+    assert kith.style.profile().profile.message_count == 2

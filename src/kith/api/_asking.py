@@ -13,7 +13,7 @@ from kith.claims.jobs import Job, Outcome
 from kith.config import Settings
 from kith.errors import ModelError
 from kith.models.endpoint import Answer, Endpoint, ModelFailure, Question, Usage
-from kith.store import job_log
+from kith.store import changes, decisions, job_log
 from kith.store.database import Transaction
 
 Accept = Callable[[Transaction, Job, Any], Outcome]
@@ -84,6 +84,7 @@ class Asker:
         # Closed first, which cancels the calls that the threads are waiting on.
         self._client = self._stack.enter_context(Client(endpoint, budget=budget))
         self._failures_in_a_row = 0
+        self._hidden = self._what_is_hidden()
 
     def __enter__(self) -> Self:
         return self
@@ -100,6 +101,9 @@ class Asker:
         waiting, done = iter(jobs), set[str]()
         running: dict[Future[Answer], Job] = {}
         while True:
+            # The jobs were made before, and may hold words that no model should now see.
+            if self._what_is_hidden() != self._hidden and not self.is_stopped:
+                self._tally.stopped_because = "something was erased or hidden meanwhile"
             for job in islice(waiting, 0 if self.is_stopped else self._parallel - len(running)):
                 running[self._threads.submit(self._client.ask, job.question)] = job
             if not running:
@@ -116,6 +120,14 @@ class Asker:
         wait([future])
         self._store(job, future, lambda db, job, content: Outcome())
         return future.result().content
+
+    def _what_is_hidden(self) -> tuple[object, ...]:
+        with self._home.database.reading() as db:
+            return (
+                changes.last_removal(db),
+                decisions.last(db, "private"),
+                self._home.settings().mask,
+            )
 
     def _store(self, job: Job, future: Future[Answer], accept: Accept) -> bool:
         tally, answer = self._tally, None

@@ -58,8 +58,12 @@ class Jobs:
             people = _people(now, person)
         tally = _asking.Tally()
         if endpoint:
-            with _asking.Asker(self._home, endpoint, budget, tally, progress) as asker:
-                self._ask(asker, chosen, people, budget)
+            with self._home.database.only_one("reading") as is_alone:
+                if is_alone:
+                    with _asking.Asker(self._home, endpoint, budget, tally, progress) as asker:
+                        self._ask(asker, chosen, people, budget)
+                else:
+                    tally.stopped_because = "another process is asking the model already"
         with self._home.reading(for_agent=True) as now:
             desk = now.desk(chosen, self._home.now())
             remaining = queue.count(desk, queue.visible(desk, people)) if endpoint else 0
@@ -93,7 +97,7 @@ class Jobs:
         return self.refresh(budget=max(left, 1), rules_only=left < 1)
 
     def _try_summary(self, person: str) -> None:
-        """Brings one summary up to date if a model is set up. A failure is only recorded."""
+        """Brings one summary up to date if one call of a model can. A failure is only recorded."""
         with suppress(KithError):
             endpoint = _asking.endpoint(self._home.settings(), most_seconds=_READ_SECONDS)
             if endpoint is None:
@@ -102,6 +106,11 @@ class Jobs:
                 people = _people(now, person)
                 recent = job_log.since(now.db, self._home.now() - _PAUSE_AFTER_FAILURE)
                 if any(one.failure and one.task == summaries.TASK for one in recent):
+                    return
+                desk = now.desk(self._home.schema(None), self._home.now())
+                if not any(
+                    summaries.is_within_a_step(desk, one) for one in queue.visible(desk, people)
+                ):
                     return
             with _asking.Asker(self._home, endpoint, _READ_CALLS, _asking.Tally()) as asker:
                 self._summarise(asker, self._home.schema(None), people, rounds=1)

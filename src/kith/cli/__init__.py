@@ -27,6 +27,13 @@ def _run(*, as_persona: bool) -> None:
     # Imports and analyses make millions of short-lived objects, and hardly a cycle.
     gc.set_threshold(100_000)
 
+    if sys.argv[1:] == ["hook"] and not sys.stdin.isatty():
+        # It runs before each prompt, and needs none of the other commands.
+        from kith.cli import hooking
+
+        hooking.run(None, sys.stdin.read())
+        return
+
     from kith.cli.app import app
     from kith.cli.options import Invocation
     from kith.cli.output import printable

@@ -12,6 +12,7 @@ from kith.store.rows import Row
 from kith.text import contact_details
 from kith.types import Basis, Origin
 
+AFFIRMING = ("is", "instead", "also")
 _SECRETS = ("id number", "card", "key")
 
 
@@ -50,7 +51,7 @@ class ContactChecks:
 
     def basis(self, proposal: Proposal, origin: Origin, row: Row, question: Row | None) -> Basis:
         field = self._schema.fields[proposal.field]
-        affirms = proposal.stance in ("is", "instead", "also")
+        affirms = proposal.stance in AFFIRMING
         if affirms and field.type == "money" and self._prices.is_ours(field, proposal.value, row):
             raise Refusal("our_price")
         # The rules took the value out of the quote with the very code that would check it.

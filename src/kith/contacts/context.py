@@ -61,9 +61,7 @@ def assemble(
         messages=tuple(_cut(line, _VERBATIM_CHARS) for line in lines[cut:]),
         summary=summaries.current(desk, person, card),
         facts={name: cards.in_brief(fact) for name, fact in card.facts.items()},
-        notes=tuple(
-            desk.views.evidence(row, cards.QUOTE_CHARS) for row in talk.notes(desk, person, _NOTES)
-        ),
+        notes=talk.all_notes(desk, person, _NOTES, cards.QUOTE_CHARS),
         quotable=Quotable(
             their_last=desk.views.evidence(their_last, views.QUOTE_CHARS) if their_last else None,
             our_last=desk.views.evidence(our_last, views.QUOTE_CHARS) if our_last else None,

@@ -1,5 +1,6 @@
 """One state of the ledger under one schema, and the claims that it holds about each person."""
 
+import heapq
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,8 +12,9 @@ from msgspec import Struct
 from kith.claims.claim import Claim
 from kith.claims.gate import Gate
 from kith.contacts import merging, packs, rulings
-from kith.contacts.checks import ContactChecks
+from kith.contacts.checks import AFFIRMING, ContactChecks
 from kith.contacts.merging import Belief
+from kith.contacts.prices import Prices
 from kith.contacts.reading import dialogue
 from kith.contacts.reading.parsing import Parser
 from kith.contacts.schema import Schema
@@ -22,6 +24,7 @@ from kith.ledger.views import Views
 from kith.store import answers, captures, job_log, messages
 from kith.store.database import Transaction
 from kith.store.rows import Row
+from kith.store.scope import Scope
 from kith.text.stamps import DAY
 
 # How far back a period is read from, for the question that it answers and the price it repeats.
@@ -83,7 +86,37 @@ class Desk:
         last_said_at = max((sender.row.last_at or 0 for sender in person.senders), default=0)
         return merging.merge(self.schema, self.claims(person), last_said_at)
 
-    def claims(self, person: PersonEntry) -> Iterator[Claim]:
+    def claims(self, person: PersonEntry) -> list[Claim]:
+        found = list(self._admitted(person))
+        if any(one.document_id for one in found):
+            standing = packs.standing(self.db, person)
+            found = [one for one in found if not one.document_id or one.document_id in standing]
+        return self._without_our_prices(person, found)
+
+    def _without_our_prices(self, person: PersonEntry, claims: list[Claim]) -> list[Claim]:
+        """The gate saw the last months of one chat. We may have named the sum before that."""
+        began = min((s.row.first_at or 0 for c in person.chats for s in c.senders), default=0)
+        sums = [
+            one
+            for one in claims
+            if one.message_id and one.stance in AFFIRMING
+            if self.schema.fields[one.field].type == "money"
+            if one.at - began > _LEAD_IN or len(person.chats) > 1
+        ]
+        if not sums:
+            return claims
+        talk = (messages.in_order(self.db, [chat.id], Scope()) for chat in person.chats)
+        ours = {key for chat in person.chats for key in sides(chat)[1]}
+        prices = Prices(self.parser, heapq.merge(*talk, key=lambda row: (row.at, row.seq)), ours)
+        rows = {row.id: row for row in messages.by_id(self.db, (c.message_id or 0 for c in sums))}
+        echoes = [
+            one
+            for one in sums
+            if prices.is_ours(self.schema.fields[one.field], one.value, rows[one.message_id or 0])
+        ]
+        return [one for one in claims if one not in echoes]
+
+    def _admitted(self, person: PersonEntry) -> Iterator[Claim]:
         theirs = {sender.row.id for sender in person.senders}
         spoken_in = [one for one in person.conversations if _is_read(one)]
         for conversation in spoken_in:

@@ -17,6 +17,7 @@ from kith.types import Card, ContactState, Fact, Judgement
 Test = Callable[[Card], bool]
 
 _CONDITION = re.compile(r"(!?)\s*([^=!<>~≥≤]+?)\s*(?:(==|!=|>=|<=|[=<>~≥≤])\s*(.*))?", re.DOTALL)
+_ANOTHER_SIGN = re.compile("[=<>≥≤]")
 _ORDERS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 _SPELLINGS = {"==": "=", "≥": ">=", "≤": "<="}
 _LEVELS = ("low", "medium", "high")
@@ -55,6 +56,8 @@ def _test(schema: Schema, condition: str, levels: tuple[str, ...]) -> Test:
             "(contains), or FIELD alone for known and !FIELD for unknown"
         )
     lacks, name, sign, text = match.groups()
+    if text and sign != "~" and _ANOTHER_SIGN.search(text, 1):
+        raise InvalidArgumentError(f"'{condition}' is two conditions; give each its own --where")
     sign = _SPELLINGS.get(sign, sign)
     if name.lower() in _OF_THE_CARD and name not in schema.fields:
         return _of_the_card(name.lower(), sign, text)
@@ -85,7 +88,7 @@ def _comparison(schema: Schema, field: Field, sign: str, text: str) -> Callable[
         bound = _bound(schema, field, text)
         # A range is over 20万 if its top is, and under 20万 if its bottom is.
         end = -1 if sign[0] == ">" else 0
-        return lambda fact: _ORDERS[sign](_span(field, fact.value)[end], bound)
+        return lambda fact: _ORDERS[sign](_reach(field, fact.value)[end], bound)
     parts = [text] if field.type in ("money", "quantity") else re.split("[,、]", text)
     wanted = [values.typed(schema, field, part) for part in parts]
     return lambda fact: any(_meets(field, fact.value, one) for one in wanted) == (sign == "=")
@@ -107,6 +110,14 @@ def _span(field: Field, value: Any) -> tuple[float, float]:
     if field.options:
         value = list(field.options).index(value)
     return (value["rooms"],) * 2 if field.type == "layout" else (value, value)
+
+
+def _reach(field: Field, value: Any) -> tuple[float, float]:
+    """20万以上 is over 20万, though nobody knows by how much."""
+    least, most = _span(field, value)
+    if field.type == "money":
+        return least - (value["min"] is None), most + (value["max"] is None)
+    return least, most
 
 
 def _meets(field: Field, value: Any, wanted: Any) -> bool:

@@ -18,6 +18,7 @@ _VERSION = 1
 _QUOTES = 10
 _MOST_OPEN = 10
 _MOST_NOTES = 50
+_NOTE_CHARS = 2_000
 
 
 def pack(desk: Desk, person: PersonEntry, made_by: str) -> Handover:
@@ -51,7 +52,7 @@ def pack(desk: Desk, person: PersonEntry, made_by: str) -> Handover:
             ours=quoted([row for row in unanswered if _asks(row.text)][::-1]),
             unknown=card.unknown,
         ),
-        notes=quoted(talk.notes(desk, person, _MOST_NOTES)),
+        notes=talk.all_notes(desk, person, _MOST_NOTES, _NOTE_CHARS),
         quotes=quoted(list(islice(worded(), _QUOTES))[::-1]),
         markdown="",
     )

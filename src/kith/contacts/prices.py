@@ -1,5 +1,6 @@
 """Our prices, which never become their budget, even when they repeat them."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
@@ -12,10 +13,11 @@ from kith.contacts.schema import Field
 from kith.store.rows import Row
 
 _Figure = tuple[float, float]
+_MAY_NAME_A_SUM = re.compile(r"[\d万萬千仟百佰十拾]").search
 
 
 class Prices:
-    """`rows` are of one conversation, oldest first. They are read only as far as is needed."""
+    """`rows` are the talk with one contact, oldest first. They are read only as far as needed."""
 
     def __init__(self, parser: Parser, rows: Iterable[Row], ours: Collection[int]) -> None:
         self._parser, self._rows, self._ours = parser, iter(rows), ours
@@ -42,7 +44,7 @@ class Prices:
             self._read_to = row.at, row.seq
             if row.sender_id not in self._ours:
                 self._theirs.append(row)
-            else:
+            elif _MAY_NAME_A_SUM(row.text):
                 ours = self._parser[row.text]
                 for figure, mention in _figures(ours):
                     is_asking = _asks_for_theirs(ours.utterance, mention)

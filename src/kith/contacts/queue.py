@@ -28,12 +28,16 @@ def visible(desk: Desk, chosen: list[int] | None) -> list[PersonEntry]:
 def windows(desk: Desk, people: list[PersonEntry]) -> Iterator[Job]:
     """Everyone's newest window before anyone's second, so that a budget reaches most people."""
 
-    def ranked(chat: ConversationEntry) -> Iterator[tuple[int, int, int, list[int], int]]:
+    def ranked(chat: ConversationEntry) -> Iterator[tuple[int, int, int, int, list[int], int]]:
         # Only ids are held, since every chat is waiting at once.
         plan = [(w[-1].at, [row.id for row in w], lead) for w, lead in window_jobs.due(desk, chat)]
-        return ((turn, -at, chat.id, keys, lead) for turn, (at, keys, lead) in enumerate(plan))
+        # Chats that failed go last and one by one, so that a few bad windows cannot stall the rest.
+        late = chat.id if chat.id in desk.model_failures else 0
+        return (
+            (late, turn, -at, chat.id, keys, lead) for turn, (at, keys, lead) in enumerate(plan)
+        )
 
-    for _, _, key, keys, lead in heapq.merge(*map(ranked, _chats(people))):
+    for *_, key, keys, lead in heapq.merge(*map(ranked, _chats(people))):
         rows = sorted(messages.by_id(desk.db, keys), key=lambda row: (row.at, row.seq))
         yield window_jobs.job(desk, desk.directory.conversations[key], rows, lead)
 

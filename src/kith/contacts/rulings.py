@@ -37,17 +37,16 @@ class Rulings:
         self._facts: defaultdict[PersonEntry, dict[tuple[str, str], tuple[int, FactRuling]]]
         self._facts = defaultdict(dict)
         self._verdicts: dict[PersonEntry, list[tuple[int, VerdictRuling]]] = {}
-        person_of = {key: one for one in directory.people.values() for key in one.accounts}
         for decision in decisions.in_order(db):
             # After a split, it stays with the first of the accounts.
-            person = next(
-                (person_of[key] for key in sorted(decision.accounts) if key in person_of), None
-            )
+            bearers = filter(None, map(directory.person_with, sorted(decision.accounts)))
+            person = next(bearers, None)
             if person and decision.kind == "fact":
                 ruling = msgspec.json.decode(decision.value, type=FactRuling)
                 self._facts[person][ruling.schema, ruling.field] = decision.at, ruling
             elif person and decision.kind == "verdict":
                 verdict = msgspec.json.decode(decision.value, type=VerdictRuling)
+                person = _cited(db, directory, verdict, [person, *bearers]) or person
                 self._verdicts.setdefault(person, []).append((decision.at, verdict))
 
     def concern(self, person: PersonEntry) -> bool:
@@ -62,6 +61,17 @@ class Rulings:
 
     def verdicts(self, person: PersonEntry) -> list[tuple[int, VerdictRuling]]:
         return self._verdicts.get(person, [])
+
+
+def _cited(
+    db: Transaction, directory: Directory, verdict: VerdictRuling, bearers: list[PersonEntry]
+) -> PersonEntry | None:
+    """Of those who were one person when it was given, the one whose talk a verdict cites."""
+    for row in messages.by_id(db, verdict.message_ids) if len(set(bearers)) > 1 else ():
+        if sender := directory.senders.get(row.sender_id):
+            talkers = [sender.person, *sender.conversation.others[:1]]
+            return next((one for one in talkers if one in bearers), None)
+    return None
 
 
 def record(

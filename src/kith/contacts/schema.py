@@ -118,6 +118,12 @@ class Field:
     def _check(self) -> None:
         if (self.type in ("choice", "choices")) != bool(self.options):
             raise ValueError("a choice, and nothing else, needs `values`")
+        if self.is_list and self.type not in ("choices", "text"):
+            raise ValueError("only a text can be `many`; for a list of values, use `choices`")
+        if self.ordered and self.type != "choice":
+            raise ValueError("only a choice can be `ordered`")
+        if self.opposite and not self.is_list:
+            raise ValueError("only a field of several values can have an `opposite`")
         if any(one.before not in (None, *self.options) for one in self.options.values()):
             raise ValueError("`before` must name another of its values")
         if any("*" not in phrase and "<" not in phrase for phrase in self.says.phrases):
@@ -164,6 +170,9 @@ class Schema:
             except ValueError as error:
                 raise ValueError(f"field '{key}': {error}") from None
         fields = self.fields.values()
+        for one in fields:
+            if one.opposite and not self.fields[one.opposite].is_list:
+                raise ValueError(f"field '{one.name}': its `opposite` must hold several values")
         self.any_ask = Phrases.any_of((one.asks for one in fields), lists)
         self.any_cue = Phrases.any_of((one.cues for one in fields), lists)
         worded = (phrases for one in fields for phrases in (one.any_option, one.says, one.unsays))

@@ -79,6 +79,13 @@ def due(desk: Desk, person: PersonEntry) -> Job | None:
     return _step(desk, person, standing)[0]
 
 
+def is_within_a_step(desk: Desk, person: PersonEntry) -> bool:
+    """Whether one more answer would bring it up to date."""
+    standing = _standing(desk, person)
+    taken = _step(desk, person, standing)[1] if standing.behind else []
+    return bool(taken) and len(standing.behind) - len(taken) <= _MOST_BEHIND
+
+
 def accept(
     db: Transaction, desk: Desk, person: PersonEntry, job_id: str, content: Any, origin: Origin
 ) -> tuple[Job, Outcome] | None:

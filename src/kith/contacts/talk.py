@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from kith.contacts import packs
 from kith.contacts.desk import Desk
 from kith.ledger.directory import PersonEntry
 from kith.recall import latest
@@ -13,6 +14,7 @@ from kith.store.rows import WORDED, Row
 from kith.store.scope import Scope
 from kith.text import wordlists
 from kith.text.words import HAS_HAN
+from kith.types import Evidence
 
 _PLACEHOLDER = re.compile(
     rf"\s*(?:[\[<](?:{'|'.join(wordlists.beside(__file__)['placeholders'])})[\]>]\s*)+",
@@ -44,6 +46,16 @@ def notes(desk: Desk, person: PersonEntry, count: int) -> list[Row]:
     """The latest, oldest first."""
     senders = (sender for one in person.notes for sender in one.senders)
     return latest.last_texts(desk.db, senders, count)[::-1]
+
+
+def all_notes(desk: Desk, person: PersonEntry, count: int, chars: int) -> tuple[Evidence, ...]:
+    """The user's own, after those of colleagues that there is room for."""
+    own = [desk.views.evidence(row, chars) for row in notes(desk, person, count)]
+    known = {one.quote for one in own}
+    theirs = [
+        one for one in packs.notes(desk.db, person, desk.views.veil) if one.quote not in known
+    ]
+    return (*theirs, *own)[-count:]
 
 
 def note_count(person: PersonEntry) -> int:

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from kith.contacts.reading import figures, mentions
+from kith.contacts.reading import figures, mentions, polarity
 from kith.contacts.reading.utterance import Clause, Utterance
 from kith.contacts.schema import Field, Schema
 from kith.errors import InvalidArgumentError
@@ -89,7 +89,10 @@ def _typed_item(schema: Schema, field: Field, text: str) -> list[Any] | None:
     if field.type in ("place", "text") or (field.options and _single(field, text)):
         return [text]
     utterance = Utterance(text)
-    found = [one for one in mentions.find(schema, utterance) if one.field is field]
+    mentioned = mentions.find(schema, utterance)
+    found = [one for one in mentioned if one.field is field]
+    if found and _says_more(field, utterance, mentioned):
+        return None
     if field.type not in ("quantity", "money"):
         return list({str(one.value): one.value for one in found}.values()) or None
     amount = figures.amount_of(found[0]) if len(found) == 1 and text[:1] != "-" else None
@@ -105,6 +108,15 @@ def _typed_item(schema: Schema, field: Field, text: str) -> list[Any] | None:
         return [{"max": amount.high} if text[0] in "<≤" else {"min": amount.low}]
     whole = figures.Surroundings(0, Clause(0, len(text)), len(text))
     return [figures.value_of(field, amount, utterance.text, whole)]
+
+
+def _says_more(field: Field, utterance: Utterance, mentioned: list[mentions.Mention]) -> bool:
+    """不要北欧 is not 北欧, and 20万 杭州 is more than a sum."""
+    own = [one for one in mentioned if one.field is field]
+    others = (one for one in mentioned if one.form == "named")
+    return any(polarity.of(utterance, one, mentioned) == "denied" for one in own) or not all(
+        any(mine.start < other.end and other.start < mine.end for mine in own) for other in others
+    )
 
 
 def display(field: Field, value: Any) -> str:

@@ -111,6 +111,7 @@ class Directory:
         self.merged_people = accounts.forwardings(db)
         self.merged_conversations = conversations.forwardings(db)
         everyone = {account.id: account for account in accounts.everyone(db)}
+        self._accounts = everyone
         self._load_conversations(db)
         self._load_senders(db, everyone)
         self._load_names(db)
@@ -120,6 +121,10 @@ class Directory:
         self.my_texts = sum(sender.row.texts for sender in self.senders.values() if sender.is_me)
         #: Whether some senders are hidden, so that no query may go unfiltered.
         self.is_partial = hide_private and self._hide_private()
+
+    def person_with(self, account_id: int) -> PersonEntry | None:
+        """Also for an account that only a decision still holds, as after an undo and a redo."""
+        return self.people.get(self._accounts[account_id].person_id or 0)
 
     def _meant_by(self, decision: Decision) -> list[ConversationEntry]:
         if decision.conversation_id:

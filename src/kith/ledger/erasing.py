@@ -91,6 +91,7 @@ def erase(db: Transaction, directory: Directory, target: Target, now: int) -> Ou
         eraser.delete(messages.by_id(db, batch))
     for batch in _batches(messages.ids_repeating_others(db)):
         eraser.cut_repetitions(messages.by_id(db, batch))
+    eraser.redact_packs()
     eraser.release()
     if target.tombstone:
         eraser.outcome.erasure_id = decisions.record(db, now, "erase", target.tombstone)
@@ -232,6 +233,21 @@ class _Eraser:
         self._delete(forwards)
         imports.replace_parts(self._db, kept)
         message_writes.show(self._db, shown)
+
+    def redact_packs(self) -> None:
+        """A colleague's pack may quote the words that go, as when it was made from this home's."""
+        target = self._target
+        for row in messages.with_documents(self._db, self._directory.conversations):
+            from kith.ledger import pack_traces
+
+            parts, cutoff = parts_of(row.parts), target.cutoff if target.by_age else None
+            left = pack_traces.redacted(parts.document, self._marks, self.found, cutoff)
+            if left is None:
+                self._delete([row])
+            elif left != parts.document:
+                cut = encode_parts(structs.replace(parts, document=left))
+                imports.replace_parts(self._db, [(cut, row.id, row.parts or "")])
+                message_writes.show(self._db, [(row, row.content._replace(parts=cut))])
 
     def _is_forward_of_erased(self, content: Content) -> bool:
         author = parts_of(content.parts).forwarded_from

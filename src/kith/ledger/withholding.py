@@ -40,7 +40,9 @@ class Withholding:
         return bool(self._erased) and self._marks.person_named(name) in self._erased
 
     def _sift(self, piece: Piece) -> Piece | None:
-        if not self._erased and (self._cutoff is None or piece.first_at >= self._cutoff):
+        # A document may quote words much older than itself.
+        is_recent = self._cutoff is None or (piece.first_at >= self._cutoff and piece.count > 1)
+        if is_recent and not self._erased:
             return piece
         found = self._recognise(piece) if self._erased else Recognised()
         if piece.placement and piece.placement.conversation_id is None:
@@ -70,9 +72,20 @@ class Withholding:
             erased = place in found.places or signature(reading) in erased_senders
             if too_old or erased or self._forwards_erased(reading):
                 continue
+            if reading.parts and reading.parts.document:
+                left = self._redacted(reading.parts.document)
+                if left is None:
+                    self.met_erased_chat = True
+                    continue
+                reading.parts = structs.replace(reading.parts, document=left)
             if reading.parts and self._marks.quotes(self._erased, reading.parts):
                 reading.parts = structs.replace(reading.parts, quote=None)
             yield at, reading
+
+    def _redacted(self, document: str) -> str | None:
+        from kith.ledger import pack_traces
+
+        return pack_traces.redacted(document, self._marks, self._erased, self._cutoff)
 
     def _forwards_erased(self, reading: Reading) -> bool:
         author = reading.parts.forwarded_from if reading.parts else ""

@@ -24,6 +24,11 @@ def watermark(db: Connection) -> int:
     return int(db.execute("SELECT coalesce(max(id), 0) FROM changes").get)
 
 
+def last_removal(db: Connection) -> int | None:
+    query = "SELECT id FROM changes WHERE kind = 'removed' ORDER BY id DESC LIMIT 1"
+    return next((key for (key,) in db.execute(query)), None)
+
+
 def since(db: Connection, conversation_id: int, watermark: int) -> list[tuple[int, int, int]]:
     """Each later change of a conversation: its id, and the first and last instant it touched."""
     query = (

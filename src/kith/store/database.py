@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias
 
@@ -52,6 +52,23 @@ class Database:
         """Finishes an erasure. False if another process is in the way: the next to open will."""
         with self._connection(create=False) as db, _waiting(db, _SCRUB_WAIT_SECONDS if wait else 0):
             return scrubbing.finish(db)
+
+    @contextmanager
+    def only_one(self, task: str) -> Iterator[bool]:
+        """Whether no other process is at that task. The system frees the lock of one that dies."""
+        config.make_home(self.path.parent)
+        path = self.path.with_name(f"{task}.lock")
+        # Closing any handle to a file drops this process's locks on it.
+        with self._own_errors(), suppress(FileExistsError):
+            path.touch(0o600, exist_ok=False)
+        with closing(apsw.Connection(str(path))) as lock:
+            try:
+                lock.execute("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE").fetchall()
+            except apsw.BusyError:
+                is_alone = False
+            else:
+                is_alone = True
+            yield is_alone
 
     def close(self) -> None:
         while self._idle:

@@ -71,6 +71,10 @@ def in_order(db: Connection) -> list[Decision]:
     ]
 
 
+def last(db: Connection, kind: Kind) -> int:
+    return int(db.execute("SELECT coalesce(max(id), 0) FROM decisions WHERE kind = ?", (kind,)).get)
+
+
 def reword(db: Connection, decision_id: int, value: str) -> None:
     db.execute("UPDATE decisions SET value = ? WHERE id = ?", (value, decision_id))
 

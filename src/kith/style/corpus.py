@@ -46,7 +46,12 @@ class Corpus:
 
     @property
     def everywhere(self) -> list[ConversationEntry]:
-        return [one for one in self.directory.conversations.values() if one.platform != NOTES]
+        """Prompts to an assistant are not how one writes to people, unless given a context."""
+        return [
+            one
+            for one in self.directory.conversations.values()
+            if one.platform != NOTES and (one.context or not one.with_assistant)
+        ]
 
     def sides(self, conversations: Iterable[ConversationEntry]) -> Sides:
         total, is_small = Sides(), self.directory.my_texts <= SMALL_HOME

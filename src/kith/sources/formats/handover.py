@@ -1,6 +1,7 @@
 """Kith's own hand-over pack. It becomes one notice, which carries the pack as a document."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
 import msgspec
 
@@ -36,8 +37,23 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[tuple[Chat, Reading
     )
     time = TimeReader(file, options, lambda: [pack.made_at]).read(pack.made_at, "made_at")
     content = msgspec.to_builtins(pack) | {"markdown": ""}
+    _check_times(content, "$")
     parts = Parts(document=msgspec.json.encode(content).decode())
     yield chat, Reading("", f"Handed over by {pack.made_by}", time, "notice", parts=parts)
+
+
+def _check_times(value: object, place: str) -> None:
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            _check_times(inner, f"{place}.{key}")
+    elif isinstance(value, list | tuple):
+        for number, inner in enumerate(value):
+            _check_times(inner, f"{place}[{number}]")
+    elif isinstance(value, str) and place.endswith((".timestamp", ".at", "_at")):
+        try:
+            datetime.fromisoformat(value)
+        except ValueError:
+            raise InputError(f"'{value[:40]}' is no ISO 8601 time", place=place) from None
 
 
 SOURCES = (

@@ -90,7 +90,12 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[tuple[Chat, Reading
         quote_id = row.quote.get("id") if isinstance(row.quote, dict) else None
         written_time = row.timestamp or row.time
         reading = Reading(
-            row.sender or row.from_nickname or _name_in_group(row),
+            # `sender` may be my private remark for a member; the group knows their nickname.
+            row.sender_group_nickname
+            or row.sender
+            or row.from_nickname
+            or row.sender_contact_display
+            or "",
             text,
             times.read(written_time, place) if written_time else None,
             kind,
@@ -102,8 +107,8 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[tuple[Chat, Reading
         if wechat_text.is_room(reading.sender_id):
             reading.sender, reading.sender_id, reading.kind = "", None, "notice"
         elif is_group is not False:
-            # `sender` may be my private remark for a member; the group knows their nickname.
-            names = tuple(filter(None, (row.sender_group_nickname, row.sender_contact_display)))
+            known = dict.fromkeys((row.sender, row.sender_contact_display))
+            names = tuple(name for name in known if name and name != reading.sender)
             if reading.sender_id and reading.sender_id not in listed:
                 listed.add(reading.sender_id)
                 chat.members.append(Member(reading.sender, reading.sender_id, other_names=names))
@@ -135,10 +140,6 @@ def _is_group(history: _History, path: str) -> bool | None:
         if row.sender_username or len(named) > 1:
             return True
     return False if someone_unnamed else None
-
-
-def _name_in_group(row: _Row) -> str:
-    return row.sender_group_nickname or row.sender_contact_display or ""
 
 
 def _content(row: _Row) -> tuple[Kind, str, Parts | None]:
