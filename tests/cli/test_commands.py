@@ -23,6 +23,8 @@ def test_the_demo_prints_a_brief_and_a_recall_and_leaves_my_home_alone(run):
         "预算可以加到25万",
         "> 王姐: 开发商说五月底交房",
         "shellfish",
+        "118㎡",
+        "群聊精华",
     ):
         assert expected in done.stdout
     assert not run.home.exists()

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from kith.cli import output, voice
+from kith.cli import contact_views, output, voice
 from kith.cli.options import Json, as_persona, open_kith, renderer
 
 commands = typer.Typer()
@@ -69,6 +69,10 @@ def demo(
     )
     _command("brief", tour.brief.person, "--about", tour.about)
     render.brief(tour.brief)
+    _command("contact", "list", *(word for one in tour.where for word in ("--where", one)))
+    contact_views.table(tour.cards, kith.contacts.describe(), len(tour.cards), is_filtered=True)
+    _command("group", "digest", tour.group, "--date", tour.day)
+    output.line(tour.digest.rstrip())
     for question, found in tour.recalls.items():
         _command("recall", question, "--limit", str(len(found.results)))
         render.recall(found)
@@ -83,4 +87,6 @@ def demo(
 
 def _command(*words: str) -> None:
     output.line()
-    output.line("$ kith " + " ".join(f'"{w}"' if " " in w else w for w in words), bold=True)
+    output.line(
+        "$ kith " + " ".join(f'"{w}"' if " " in w or ">" in w else w for w in words), bold=True
+    )
