@@ -2,10 +2,15 @@
 
 import random
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
+
+import pytest
 
 DEVICES = ("ios", "android", "desktop3", "desktop4")
 NOTO = "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc"
+if not Path(NOTO).exists():
+    pytest.skip("drawing screens needs fonts-noto-cjk", allow_module_level=True)
 
 
 class Sizes(NamedTuple):
