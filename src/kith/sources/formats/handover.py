@@ -20,7 +20,8 @@ _MOST_BYTES = 2_000_000
 def _read(file: InputFile, options: ReadOptions) -> Iterator[tuple[Chat, Reading]]:
     if file.size > _MOST_BYTES:
         raise InputError(f"is larger than {_MOST_BYTES:,} bytes, which no hand-over pack is")
-    if file.json_object["kith_handover"] != _VERSION:
+    version = file.json_object["kith_handover"]
+    if isinstance(version, int) and version > _VERSION:
         raise InputError("is a hand-over pack of a later Kith; upgrade Kith")
     try:
         with file.text() as text:
