@@ -1,0 +1,135 @@
+"""What each sentence of a message does: ask, request, promise, deliver, put off or withdraw."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from functools import cache, cached_property
+from typing import Literal
+
+from kith.text import wordlists
+from kith.text.folding import fold
+from kith.text.moments import Moment, moments
+from kith.text.phrases import Phrases
+from kith.text.words import EMOJI_CODE, LINK, is_stop_word, words
+
+#: How it is seen to be done: by a thing, by an answer, or not at all, since it happens elsewhere.
+Manner = Literal["hand_over", "tell", "meet"]
+
+_LISTS = wordlists.beside(__file__)
+_FILLER = frozenset(_LISTS["filler"])
+_THINGS = {name: line.split("|")[0] for line in _LISTS["things"] for name in line.split("|")}
+_THING = re.compile(f"(?<![a-z])({'|'.join(sorted(_THINGS, key=len)[::-1])})s?(?![a-z])")
+_SENTENCE = re.compile(r"(?:[^\n。!?;.]|\.(?=\S)|(?<=\b[ap]\.m)\.)+[。!?;.]*")
+_CLAUSE_END = re.compile(r"[,。!?;~、]|[.:](?!\S)|(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])| - ")
+_NOT_A_WORD = re.compile(r"^[\W_]+|[^\w\n]+$", re.MULTILINE)
+_LONGEST = 4_000
+
+
+@cache
+def cue(name: str) -> Phrases:
+    return Phrases(_LISTS[name], _LISTS)
+
+
+def things_in(folded: str) -> frozenset[str]:
+    return frozenset(_THINGS[name] for name in _THING.findall(folded))
+
+
+class Sentence:
+    def __init__(self, quote: str, folded: str, said: datetime) -> None:
+        self.quote = quote
+        self._folded = folded
+        self._said = said
+        self._lines = _NOT_A_WORD.sub("", _CLAUSE_END.sub("\n", folded)).strip()
+        for found in cue("no_deed").finditer(self._lines):
+            if not cue("withdrawn").search(found[0]):
+                self._lines = self._lines.replace(found[0], "某某")
+
+    def has(self, name: str) -> bool:
+        return cue(name).search(self._lines) is not None
+
+    @cached_property
+    def moments(self) -> list[Moment]:
+        return list(moments(self._folded, self._said))
+
+    @cached_property
+    def due(self) -> datetime | None:
+        ahead = [one for one in self.moments if one.last >= self._said.replace(second=0)]
+        # In "明天去量房，周五前给您报价", it is the deadline that binds.
+        best = max(ahead, key=lambda one: (one.is_deadline, one.start), default=None)
+        return best.last if best else None
+
+    @cached_property
+    def things(self) -> frozenset[str]:
+        return things_in(self._folded)
+
+    @cached_property
+    def topic(self) -> frozenset[str]:
+        text = self._folded
+        for one in reversed(self.moments):
+            text = f"{text[: one.start]} {text[one.end :]}"
+        telling = (w for w in words(text) if len(w) > 1 and not (w in _FILLER or is_stop_word(w)))
+        return self.things | {word.removesuffix("s") for word in telling}
+
+    @property
+    def manner(self) -> Manner:
+        if self.has("meets") and not (self.things and self.has("hands_over")):
+            return "meet"
+        return "tell" if self.has("tells") and not self.has("hands_over") else "hand_over"
+
+    @cached_property
+    def is_question(self) -> bool:
+        if not self._lines or cue("rhetorical").fullmatch(self._lines):
+            return False
+        return "?" in self._folded or any(
+            cue("asking").search(line) and not cue("not_asking").search(line)
+            for line in self._lines.split("\n")
+        )
+
+    @property
+    def is_request(self) -> bool:
+        return self.has("request") and any(
+            cue("request").search(line)
+            and not (cue("not_a_request").search(line) or cue("past").search(line))
+            for line in self._lines.replace("请问", "").split("\n")
+        )
+
+    @cached_property
+    def is_promise(self) -> bool:
+        if not (self.has("does") or self.has("promise") or self.has("promise_if_timed")):
+            return False
+        lines = self._lines.split("\n")
+        # The mark belongs to the last clause: "明天发您，可以吗？" still promises.
+        for line in lines[:-1] if self._folded.endswith("?") else lines:
+            if any(cue(name).search(line) for name in ("hedge", "someone_elses", "past")):
+                continue
+            if cue("promise").search(line):
+                return True
+            if cue("asking").search(line):
+                continue
+            is_deed = cue("does").search(line) or cue("promise_if_timed").search(line)
+            if is_deed and (cue("soon").search(line) or self._is_timed(line)):
+                return True
+        return False
+
+    @cached_property
+    def is_delivery(self) -> bool:
+        return not self.is_promise and any(
+            cue("done").search(line)
+            and not (cue("not_done").search(line) or cue("asking").search(line))
+            for line in self._lines.split("\n")
+        )
+
+    def _is_timed(self, line: str) -> bool:
+        """By a time in this clause, or by one that is a clause of its own."""
+        written = [self._folded[one.start : one.end] for one in self.moments]
+        alone = self._lines.split("\n")
+        return self.due is not None and any(one in line or one in alone for one in written)
+
+
+def sentences(text: str, said: datetime) -> Iterator[Sentence]:
+    folded = fold(text[:_LONGEST])
+    for pattern in (LINK, EMOJI_CODE):
+        folded = pattern.sub(lambda found: " " * len(found[0]), folded)
+    for found in _SENTENCE.finditer(folded):
+        if found[0].strip():
+            yield Sentence(text[found.start() : found.end()].strip(), found[0].strip(), said)
