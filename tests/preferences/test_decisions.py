@@ -82,6 +82,26 @@ def test_a_forget_covers_other_wordings_and_only_the_user_lifts_it(user):
     assert user.prefs.unpin("goal/half_marathon").state == "active"
 
 
+@pytest.mark.parametrize(
+    ("forgotten", "later", "is_covered"),
+    [
+        ("the Berlin marathon", "the Berlin marathon in May", True),
+        ("the Berlin marathon in May", "the Berlin marathon", True),
+        ("the Berlin half marathon", "the Boston half marathon", False),
+    ],
+)
+def test_a_forget_covers_other_wordings_after_its_messages_are_gone(
+    user, forgotten, later, is_covered
+):
+    user.says(f"I'm training for {forgotten}.")
+    user.prefs.forget(user.prefs.list().facets[0].key)
+    user.kith.erase.reset()
+    user.says(f"I'm training for {later}.", f"My goal is to finish {later}.", chat="new")
+    assert bool(user.active()) != is_covered
+    user.prefs.unpin(user.prefs.list(everything=True).facets[0].key)
+    assert user.active()
+
+
 def test_a_reset_ignores_what_was_said_before_it_even_if_imported_later(user):
     user.says(*TERSE, "I always use pnpm.")
     user.prefs.pin("tooling/package_manager")

@@ -118,6 +118,51 @@ def test_what_is_missing_or_respelled_forgets_nothing(kept, damage):
     assert ("My own words" in text) == (damage == "marker")
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("*(pinned)*", "_(pinned)_"),
+        ("*(no entries yet)*", "_(no entries yet)_"),
+        ("- **verbosity**:", "* __verbosity__:"),
+        ("the novel by", "the\n  novel by"),
+        ("写完小说", "写完\n  小说"),
+        ("## Style\n", "\n## Style\n\n---\n<!-- a note\nto myself -->\n"),
+    ],
+)
+def test_a_formatters_changes_are_no_edits(kept, old, new):
+    kept.prefs.update("goal/novel", "Finish the novel by May, 写完小说", new=True)
+    before = kept.prefs.list()
+    kept.edits(old, new)
+    assert kept.prefs.list() == before
+
+
+@pytest.mark.parametrize("lost", ["start", "end"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_block_that_lost_a_marker_is_mended_and_still_emptied(kept, tmp_path, lost, newline):
+    kept.prefs.profile.keep_in(named := tmp_path / "AGENTS.md")
+    for path in (named, kept.profile):
+        kept.edits(f"<!-- openhuman:tooling:{lost} -->\n", "- My own words\n", path)
+        kept.edits("\n", newline, path)
+    kept.kith.erase.conversation("c")
+    for text in (path.read_text(encoding="utf-8") for path in (named, kept.profile)):
+        assert [text.count(one) for one in ("pnpm", "## Tooling", "My own words")] == [0, 1, 1]
+    assert list(kept.active()) == ["style/emoji"]
+
+
+def test_blocks_saved_in_another_encoding_are_left_with_a_warning(kept):
+    kept.prefs.update("goal/novel", "写完小说", new=True)
+    before, saved = kept.prefs.list(), kept.profile.read_text(encoding="utf-8").encode("gbk")
+    kept.profile.write_bytes(saved)
+    assert "save it as UTF-8" in kept.prefs.rebuild().warnings[0]
+    assert (kept.prefs.list(), kept.profile.read_bytes()) == (before, saved)
+    assert "PROFILE.md" in repr(kept.kith.erase.conversation("c"))
+
+
+def test_a_linkedin_address_may_be_in_any_script(user):
+    address = "https://www.linkedin.com/in/小明-王-12ab"
+    assert user.prefs.profile.linkedin(url=f"{address}/").profile_url == address
+
+
 def test_a_profile_from_elsewhere_is_adopted_but_lifts_no_forget(user):
     user.prefs.forget("style/verbosity")
     (user.kith.home / "profile-blocks.json").unlink()

@@ -1,11 +1,14 @@
 """Turns that come from a prompt hook, an agent or a model."""
 
+import asyncio
 import json
 from datetime import timedelta
 
 import pytest
+from mcp import Client
 
 from kith.errors import NotFoundError
+from kith.mcp import server
 from kith.mcp.upkeep import Upkeep
 from kith.types import ProposedFacet
 from tests.models.mock import MockEndpoint
@@ -55,7 +58,15 @@ def test_beside_a_writer_the_hook_still_gives_the_preferences(user, monkeypatch)
 
 def test_what_there_is_no_time_to_read_is_said_to_be_missing(user):
     user.says(*TERSE)
+    user.says("Hello", chat="later")
     assert "may be missing" in user.prefs.prompt(most_seconds=-1)
+
+
+def test_what_was_read_before_is_given_however_short_the_time(user):
+    user.says(*TERSE)
+    user.prefs.rebuild()
+    user.says("Hello", chat="later")
+    assert user.prefs.prompt(most_seconds=-1) == user.prefs.prompt()
 
 
 @pytest.mark.parametrize(
@@ -136,10 +147,19 @@ def test_a_turn_counts_once_when_the_hook_and_an_agent_both_pass_it_on(user):
     assert user.prefs.get("style/verbosity").evidence_count == 1
 
 
+def test_a_tool_takes_a_key_as_the_list_gives_it(user):
+    async def get(key):
+        async with Client(server.build(user.agent)) as client:
+            return await client.call_tool("learning_get_facet", {"class": "style", "key": key})
+
+    user.says(*TERSE)
+    assert asyncio.run(get("style/verbosity")).structured_content["found"]
+
+
 def test_an_agents_inferences_pass_the_gate(user):
     text = "Ugh, Zig again, like every day.\n```\nuse yarn\n```"
     proposals = [
-        ProposedFacet(facet_class="tooling", key="lang", value="zig", quote="Zig again"),
+        ProposedFacet(facet_class="tooling", key="Lang", value="zig", quote="Zig again"),
         ProposedFacet(facet_class="tooling", key="lang", value="rust"),
         ProposedFacet(facet_class="tooling", key="lang", value="go", quote="I love go"),
         ProposedFacet(facet_class="tooling", key="package_manager", value="yarn", quote="use yarn"),

@@ -65,6 +65,39 @@ def test_two_wordings_of_a_goal_count_as_one(user):
     assert list(user.active()) == ["goal/half_marathon"]
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "are_one"),
+    [
+        ("Never commit without asking me first.", "Never push without asking me first.", False),
+        ("Never add comments to Python code.", "Never add logging to Python code.", False),
+        ("Never push to main.", "Never push to production.", False),
+        ("没经过我同意绝对不要删除项目文件", "没经过我同意绝对不要修改项目文件", False),
+        ("Never push without asking me first.", "Don't push without my permission.", True),
+        ("Never use em dashes in your replies.", "No more em dashes.", True),
+        ("别再用npm了", "永远不要使用npm", True),
+    ],
+)
+def test_vetoes_count_together_only_if_they_refuse_the_same(user, first, second, are_one):
+    user.says(first, second)
+    assert [one.evidence_count for one in user.prefs.list().facets] == ([2] if are_one else [1, 1])
+
+
+@pytest.mark.parametrize(
+    ("text", "facet_class"),
+    [
+        ("I prefer tabs over spaces", "style"),
+        ("Going forward I want weekly summaries", "style"),
+        ("Remember that I am colour blind", "style"),
+        ("以后都用公制单位", "style"),
+        ("I realised I need to write more tests", "goal"),
+        ("我意识到自己需要多运动", "goal"),
+    ],
+)
+def test_a_wish_or_a_lesson_is_kept_in_its_own_words(user, text, facet_class):
+    user.says(text)
+    assert [(o.facet_class, o.value) for o in user.prefs.evidence()] == [(facet_class, text)]
+
+
 def corrections(text, *seconds, after=10):
     return [turn for s in seconds for turn in (("Bot", f"Reply {s}", s), ("Me", text, s + after))]
 
@@ -142,8 +175,16 @@ def mail(sender, body, day=1):
         ),
         ("Hi Teo,\nI spoke with the manager.\nSounds Good", {}),
         ("Thanks,\nNora Vale\ninternational shipping", {"name": "Nora Vale"}),
+        *(
+            (body, {"name": "Nora Vale", "role": "Designer", "employer": "Fernworks Ltd"})
+            for body in (
+                "Thanks!\n-- \nNora Vale | Designer | Fernworks Ltd",
+                "Nora Vale\nDesigner\nFernworks Ltd",
+            )
+        ),
+        ("Hello,\nThe agenda:\nBudget Review\nProject Manager Update\nNew York", {}),
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_a_signature_tells_who_i_am(user, files, body, expected):
     user.kith.imports.add(files.write("a.eml", mail("me@example.org", body)), me="me@example.org")

@@ -1,6 +1,5 @@
 """Takes in what the user changed in the files of preferences, and writes them anew."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
@@ -94,9 +93,7 @@ def emptying(home: Home, now: Snapshot) -> Iterator[None]:
     _take_edits(
         home, now.db, kept, desk(now).beliefs(home.now()) if Files(home.path).edits() else []
     )
-    paths = [path.resolve() for path in kept.paths]
-    locked = [str(p) for p in paths if os.path.exists(p) and not os.access(p.parent, os.W_OK)]  # noqa: PTH110
-    files.register(now.db, locked, "preferences", home.now())
+    files.register(now.db, map(str, kept.out_of_reach), "preferences", home.now())
     yield
     kept.write([], _renderer(now))
     mail = kept.memory.linkedin_mail

@@ -22,6 +22,11 @@ class Inference(BaseModel):
     quote: str | None = None
 
 
+def _named(facet_class: str, key: str) -> str:
+    """Lists give each key with its class, and agents pass on what they were given."""
+    return f"{facet_class}/{key.removeprefix(f'{facet_class}/')}"
+
+
 def add_recall(tool: Registrar, kith: Kith) -> None:
     @tool("Recall earlier conversations")
     def memory_recall(query: Text, limit: Limit = 10) -> RecallResult:
@@ -58,7 +63,7 @@ def add(tool: Registrar, kith: Kith) -> None:
     @tool("Get a preference")
     def learning_get_facet(facet_class: ClassName, key: Key) -> dict[str, Any]:
         """One preference, however weak."""
-        facet = kith.preferences.get(f"{facet_class}/{key}")
+        facet = kith.preferences.get(_named(facet_class, key))
         return as_object({"facet": facet, "found": facet is not None})
 
     @tool("Count preferences")
@@ -69,22 +74,22 @@ def add(tool: Registrar, kith: Kith) -> None:
     @tool.writing("Change a preference", idempotent=True, destructive=True)
     def learning_update_facet(facet_class: ClassName, key: Key, value: str) -> dict[str, Any]:
         """Only when the user asks: give a preference another value, and pin it."""
-        return as_object({"facet": kith.preferences.update(f"{facet_class}/{key}", value)})
+        return as_object({"facet": kith.preferences.update(_named(facet_class, key), value)})
 
     @tool.writing("Pin a preference", idempotent=True)
     def learning_pin_facet(facet_class: ClassName, key: Key) -> dict[str, Any]:
         """Only when the user asks: hold a preference active, so that it does not fade."""
-        return as_object({"facet": kith.preferences.pin(f"{facet_class}/{key}")})
+        return as_object({"facet": kith.preferences.pin(_named(facet_class, key))})
 
     @tool.writing("Unpin a preference", idempotent=True, destructive=True)
     def learning_unpin_facet(facet_class: ClassName, key: Key) -> dict[str, Any]:
         """Only when the user asks: leave a preference to the evidence again."""
-        return as_object({"facet": kith.preferences.unpin(f"{facet_class}/{key}")})
+        return as_object({"facet": kith.preferences.unpin(_named(facet_class, key))})
 
     @tool.writing("Forget a preference", idempotent=True, destructive=True)
     def learning_forget_facet(facet_class: ClassName, key: Key) -> dict[str, Any]:
         """Only when the user asks: drop a preference and block its return."""
-        return as_object({"facet": kith.preferences.forget(f"{facet_class}/{key}")})
+        return as_object({"facet": kith.preferences.forget(_named(facet_class, key))})
 
     @tool.writing("Rebuild preferences", idempotent=True)
     def learning_rebuild_cache() -> dict[str, Any]:

@@ -2,8 +2,8 @@
 
 import re
 import stat
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Callable, Iterator
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,7 +25,9 @@ class _Block(NamedTuple):
 
 class Document:
     def __init__(self, text: str) -> None:
-        self.text = text
+        self.text = self.as_read = text
+        #: The blocks that got back a marker which they had lost.
+        self.mended: set[str] = set()
 
     def lines(self, name: str) -> list[str] | None:
         """None where there is no such block."""
@@ -34,7 +36,7 @@ class Document:
 
     def put(self, name: str, lines: list[str]) -> None:
         """Fills every block of that name, or appends one."""
-        newline = "\r\n" if "\r\n" in self.text else "\n"
+        newline = self._newline
         inner = "".join(line + newline for line in lines)
         found = list(self._blocks(name))
         for block in reversed(found):
@@ -50,8 +52,31 @@ class Document:
             before = re.sub(r"(?<=\n)\r?\n\Z", "", self.text[: block.outer.start])
             self.text = before + self.text[block.outer.stop :]
 
+    def mend(self, name: str, is_kiths: Callable[[str], bool]) -> None:
+        """Gives a lone marker its partner again, just beyond Kith's own lines beside it.
+
+        Else those would pass for the user's text, and outlive every forget and erasure.
+        """
+        paired = {at for one in self._blocks(name) for at in (one.outer.start, one.inner.stop)}
+        for marker in reversed(list(_MARKER.finditer(self.text))):
+            if marker[1] != name or marker.start() in paired:
+                continue
+            is_start = marker[2] == "start"
+            beside = self.text[marker.end() :] if is_start else self.text[: marker.start()]
+            lines = re.findall(r".*\n", beside)[:: 1 if is_start else -1]
+            run = "".join(takewhile(lambda line: not line.strip() or is_kiths(line), lines))
+            if run.strip():
+                at = marker.end() + len(run) if is_start else marker.start() - len(run)
+                lost = f"<!-- {name}:{'end' if is_start else 'start'} -->{self._newline}"
+                self.text = self.text[:at] + lost + self.text[at:]
+                self.mended.add(name)
+
+    @property
+    def _newline(self) -> str:
+        return "\r\n" if "\r\n" in self.text else "\n"
+
     def _blocks(self, name: str) -> Iterator[_Block]:
-        """A marker that has lost its partner is the user's text, like all that follows it."""
+        """A marker without a partner is the user's text, like all that follows it."""
         markers = list(_MARKER.finditer(self.text))
         for first, last in pairwise(markers):
             if first.groups() == (name, "start") and last.groups() == (name, "end"):

@@ -1,13 +1,15 @@
 """Turns what the user asks for, by a command or by hand in a file, into decisions."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Literal
 
+from kith.preferences import wordings
 from kith.preferences.checks import OPTIONS
 from kith.preferences.files import Edit
 from kith.preferences.observation import digest
 from kith.preferences.reading.tooling import KEYS
-from kith.preferences.rulings import Ruling, Rulings
+from kith.preferences.rulings import Ruling, Rulings, as_a_part
 from kith.preferences.scoring import Belief
 
 Who = Literal["user", "agent"]
@@ -17,7 +19,8 @@ _IMPERSONAL = {*OPTIONS, *(f"tooling/{key}" for key in KEYS)}
 
 
 def marks(facet: str, belief: Belief | None) -> tuple[str, ...]:
-    return tuple(map(digest, belief.names if belief else [facet]))
+    names = belief.names if belief else [facet]
+    return tuple(map(digest, [*names, *map(as_a_part, wordings.shortenings(names[0]))]))
 
 
 def pin(belief: Belief, who: Who) -> Ruling:
@@ -48,4 +51,6 @@ def by_hand(edits: Sequence[Edit], beliefs: Sequence[Belief], ruled: Rulings) ->
             yield from [pin(known[mark], "user") for mark in edit.marks if mark in known][:1]
         else:
             action: Literal["forget", "unpin"] = "forget" if edit.action == "forget" else "unpin"
-            yield Ruling(action=action, origin="user", marks=edit.marks)
+            more = [marks(known[m].facet, known[m]) for m in edit.marks[:1] if m in known]
+            every = tuple(dict.fromkeys(chain(edit.marks, *more)))
+            yield Ruling(action=action, origin="user", marks=every)

@@ -22,11 +22,15 @@ from kith.text.stamps import DAY
 
 TASK = "preferences"
 #: Raise it with any change to the producers or their word lists, so that chats are read again.
-_VERSION = "1"
+_VERSION = "2"
 # How far back a period is read from, for the corrections and turns that lead up to it.
 _LEAD_IN = 30 * DAY
 
 _decode = msgspec.msgpack.Decoder(list[Observation]).decode
+
+
+class _OutOfTimeError(Exception):
+    pass
 
 
 @dataclass
@@ -37,6 +41,7 @@ class Desk:
     #: By `time.monotonic`. A caller who cannot wait leaves the rest of a new import for later.
     deadline: float | None = None
     is_cut_short: bool = field(default=False, init=False)
+    _has_read: bool = field(default=False, init=False)
 
     @cached_property
     def rulings(self) -> rulings.Rulings:
@@ -65,13 +70,22 @@ class Desk:
         found = list(self._answered())
         for chat in self.chats:
             version = f"{_VERSION} {chat.with_assistant} {chat.platform}"
-            reader = Reader(TASK, version, partial(_read, chat), _LEAD_IN * chat.with_assistant)
-            for content in self.derived.segments(self.db, chat, reader):
-                found += _decode(content)
-                if self.deadline is not None and time.monotonic() > self.deadline:
-                    self.is_cut_short = True
-                    return found
+            read = partial(self._read_in_time, chat)
+            reader = Reader(TASK, version, read, _LEAD_IN * chat.with_assistant)
+            try:
+                for content in self.derived.segments(self.db, chat, reader):
+                    found += _decode(content)
+            except _OutOfTimeError:
+                self.is_cut_short = True
+                break
         return found
+
+    def _read_in_time(self, chat: ConversationEntry, lead_in: list[Row], rows: list[Row]) -> bytes:
+        """Only new reading is put off, and never the first, so each call gets further."""
+        if self._has_read and self.deadline is not None and time.monotonic() > self.deadline:
+            raise _OutOfTimeError
+        self._has_read = True
+        return _read(chat, lead_in, rows)
 
     def _answered(self) -> Iterator[Observation]:
         if not answers.any_for(self.db, TASK):

@@ -5,8 +5,10 @@ written stays so when a transaction is rolled back. It is remembered in digests,
 Whoever changes any of this holds the store's write lock.
 """
 
+import os
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +25,7 @@ from kith.preferences.scoring import Belief
 
 _TITLE = "# User Profile\n"
 _STAMP = re.compile(r"<!-- kith:(\w+) -->")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 class _Line(Struct, frozen=True, array_like=True):
@@ -77,6 +80,17 @@ class Files:
     def paths(self) -> list[Path]:
         return [self._path_of(name) for name in self.memory.files]
 
+    @property
+    def out_of_reach(self) -> list[Path]:
+        """The files whose blocks cannot be rewritten."""
+        readable = dict(self._documents())
+        paths = {name: self._path_of(name).resolve() for name in self.memory.files}
+        return [
+            path
+            for name, path in paths.items()
+            if name not in readable or (readable[name] and not os.access(path.parent, os.W_OK))
+        ]
+
     def save(self) -> None:
         config.write_whole(self._path, msgspec.json.encode(self.memory))
 
@@ -86,13 +100,14 @@ class Files:
         for name, document in self._documents():
             for block in BLOCKS:
                 lines = document.lines(_marker(block)) if document else None
-                if lines is not None:
+                if document and lines is not None and _marker(block) not in document.mended:
                     found += self._edits_in(name, block, lines)
         return sorted(found, key=lambda edit: edit.action != "forget")
 
     def is_current(self, beliefs: Sequence[Belief], renderer: Renderer) -> bool:
         return all(
             document is not None
+            and not document.mended
             and self.memory.files[name].get(block) == written
             and document.lines(_marker(block)) == lines
             for name, document in self._documents()
@@ -103,7 +118,7 @@ class Files:
         """A file that cannot be written gives a warning, and the others are written."""
         for name, found in self._documents():
             document, known = found or Document("" if name else _TITLE), self.memory.files[name]
-            before = found and found.text
+            before = found and found.as_read
             rendered = list(_rendered(beliefs, renderer, is_stamped=bool(name)))
             for block, _, lines in rendered:
                 known.setdefault(block, _Block()).pending = digest("\n".join(lines))
@@ -119,11 +134,11 @@ class Files:
         self.save()
 
     def add(self, path: Path) -> None:
-        blocks.read(path)
+        self._read(str(path))
         self.memory.files.setdefault(str(path), {})
 
     def remove(self, path: Path) -> None:
-        if document := blocks.read(path):
+        if document := self._read(str(path)):
             for block in reversed(BLOCKS):
                 document.remove(_marker(block))
             blocks.write(path, document)
@@ -148,9 +163,20 @@ class Files:
     def _documents(self) -> Iterator[tuple[str, Document | None]]:
         for name in self.memory.files:
             try:
-                yield name, blocks.read(self._path_of(name))
+                yield name, self._read(name)
             except StoreError as error:
                 self.warnings.append(str(error))
+
+    def _read(self, name: str) -> Document | None:
+        path = self._path_of(name)
+        if (document := blocks.read(path)) is None:
+            return None
+        for block in BLOCKS:
+            known = self.memory.files.get(name, {}).get(block, _Block())
+            document.mend(_marker(block), partial(_is_as_written, block, known))
+            if any(map(_UNDECODED.search, document.lines(_marker(block)) or ())):
+                raise StoreError(f"{path} was left as it is: save it as UTF-8")
+        return document
 
     def _edits_in(self, name: str, block: str, lines: list[str]) -> Iterator[Edit]:
         known, facet_class = self.memory.files[name].get(block), BLOCKS[block]
@@ -175,6 +201,13 @@ class Files:
                 yield Edit("set", facet=facet, value=value, is_adopted=known is None)
         yield from (Edit("forget", line.marks) for line in unseen.values())
         self.memory.files[name][block] = _Block(kept, known.stamp if known else "")
+
+
+def _is_as_written(block: str, known: _Block, line: str) -> bool:
+    if rendering.is_frame(block, line) or _STAMP.fullmatch(line.strip()):
+        return True
+    found = rendering.entries([line], BLOCKS[block])
+    return any(_shown(entry) == one.shown for entry in found for one in known.lines)
 
 
 def _key(entry: Entry) -> str:

@@ -13,9 +13,7 @@ from kith.text import markdown
 
 ADDRESS_LINE = "- **Address**: "
 
-_PROFILE = re.compile(
-    r"(?<![\w\-])linkedin\.com/(comm/)?in/([A-Za-z0-9%_\-]{3,100})", re.IGNORECASE
-)
+_PROFILE = re.compile(r"(?<![\w\-])linkedin\.com/(comm/)?in/([\w%\-]{3,100})", re.IGNORECASE)
 _SENDER = re.compile(r"@(?:[\w\-]+\.)*linkedin\.com$")
 _MAILS = 10
 _MOST_WORDS = 380

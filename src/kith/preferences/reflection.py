@@ -155,7 +155,7 @@ def _cited(rows: list[Row], given: Any) -> tuple[Row, ProposedFacet] | None:
 
 def _proposal(row: Row, given: ProposedFacet) -> Proposal:
     is_free = not given.key or given.facet_class in ("goal", "veto")
-    key = wordings.key_for(given.value) if is_free else given.key or ""
+    key = wordings.key_for(given.value) if is_free else "_".join((given.key or "").lower().split())
     confidence = min(1.0, max(0.0, given.confidence))
     sign = Sign(given.value, "behavioral", confidence, "reflection", is_free)
     return proposal(given.facet_class, key, sign, row, given.quote or row.text)

@@ -24,7 +24,18 @@ _PROMPT_LINES = 25
 _INCLUDE = re.compile(r"(?<!\w)@")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 _BULLET = re.compile(r"(?:[-*+]|\d+[.)])(?:\s+|$)")
-_KEYED = re.compile(r"\*\*([^*]+?)[:：]?\*\*\s*[:：]?\s*(.*)|([a-z][\w\-]*)[:：](?:\s+|$)(.*)")
+_KEYED = re.compile(
+    r"(?:\*\*|__)([^*]+?)[:：]?(?:\*\*|__)\s*[:：]?\s*(.*)|([a-z][\w\-]*)[:：](?:\s+|$)(.*)"
+)
+_COMMENT = re.compile(r"(?<!\\)<!--.*?(?:-->|\Z)", re.DOTALL)
+_HEADING_OR_RULE = re.compile(r"#|[-=*_ ]{3,}$|```|~~~")
+# Formatters such as Prettier wrap long items, and write emphasis with underscores.
+_WRAP = re.compile(rf"(?<=\S) *\n[ \t]++(?!{_BULLET.pattern}|\*\*)(?=\S)")
+_WRAP_IN_CHINESE = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\0(?=[\u3000-\u9fff])")
+_PINNED, _OTHER_MARKS = (
+    re.compile("|".join(rf"(?<!\\)[*_]{re.escape(mark.strip('*'))}[*_]" for mark in marks))
+    for marks in (_WORDS["pinned"], _WORDS["by_agent"] + _WORDS["placeholder"])
+)
 
 
 class Entry(NamedTuple):
@@ -65,20 +76,28 @@ class Renderer:
         return _WORDS[name][self.in_chinese]
 
 
+def is_frame(block: str, line: str) -> bool:
+    """Whether it is that block's heading or placeholder."""
+    line = line.strip()
+    return line in (f"## {word}" for word in _WORDS[block]) or bool(_OTHER_MARKS.fullmatch(line))
+
+
 def entries(lines: Iterable[str], facet_class: FacetClass) -> list[Entry]:
     """Reads the lines of a block back, with or without their bullets and bold."""
     found = []
-    for line in map(str.strip, lines):
-        if line.startswith(("#", "<!--")):
-            continue
-        is_pinned = any(mark in line for mark in _WORDS["pinned"])
-        for mark in (*_WORDS["pinned"], *_WORDS["by_agent"], *_WORDS["placeholder"]):
-            line = line.replace(mark, "")  # noqa: PLW2901
+    for item in _items(lines):
+        line, pins = _PINNED.subn("", _OTHER_MARKS.sub("", item))
         bullet = _BULLET.match(line)
         key, value = None, line[bullet.end() if bullet else 0 :]
         if facet_class != "goal" and (keyed := _KEYED.fullmatch(value)):
             key = "_".join(_ESCAPED.sub(r"\1", keyed[1] or keyed[3]).lower().split())
             key, value = key.removeprefix(f"{facet_class}/"), keyed[2] or keyed[4] or ""
         if value := " ".join(_ESCAPED.sub(r"\1", value).split()):
-            found.append(Entry(key, value, is_pinned))
+            found.append(Entry(key, value, pins > 0))
     return found
+
+
+def _items(lines: Iterable[str]) -> list[str]:
+    text = _WRAP.sub("\0", _COMMENT.sub("", "\n".join(lines)))
+    items = map(str.strip, _WRAP_IN_CHINESE.sub("", text).replace("\0", " ").split("\n"))
+    return [one for one in items if not _HEADING_OR_RULE.match(one)]

@@ -10,6 +10,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from kith.preferences import wordings
 from kith.preferences.observation import Observation, digest
 from kith.store import decisions
 from kith.store.database import Transaction
@@ -44,17 +45,30 @@ class Rulings:
         #: Those that hold, oldest first.
         self.standing = [ruling for _, ruling in sorted(dict(self._latest.values()).items())]
         self.typed = [one for one in self.standing if one.value]
+        self._has_forgets = any(one.action == "forget" for one in self.standing)
 
     def on(self, names: Iterable[str]) -> Ruling | None:
         """The latest decision on any of a facet's names."""
         found = [self._latest.get(digest(name)) for name in names] if self._latest else []
         return max(filter(None, found), key=lambda one: one[0], default=(0, None))[1]
 
+    def forget_of_a_wording(self, facet: str) -> Ruling | None:
+        """Of the same in more words or in fewer, whose messages may be gone."""
+        if not self._has_forgets:
+            return None
+        ruling = self.on([as_a_part(facet), *wordings.shortenings(facet)])
+        return ruling if ruling and ruling.action == "forget" else None
+
     def counts(self, observation: Observation) -> bool:
         if self._reset is None:
             return True
         at, reset = self._reset
         return observation.at >= at and observation.message_id > reset.last_message_id
+
+
+def as_a_part(facet: str) -> str:
+    """Apart from whole names, so that two which only share a part do not meet."""
+    return f"part of {facet}"
 
 
 def load(db: Transaction) -> Rulings:

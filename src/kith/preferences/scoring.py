@@ -159,7 +159,7 @@ def _belief(facet: str, observed: list[Observation], rulings: Rulings, now: int)
         Score(some[-1].sign.value, _distinct(some), half_life, now) for some in by_value.values()
     ]
     scores.sort(key=lambda one: (-one.stability, -one.newest, one.value))
-    ruling = rulings.on(names)
+    ruling = rulings.on(names) or rulings.forget_of_a_wording(facet)
     if ruling and ruling.action == "pin" and (value := ruling.value_among(observed)) is not None:
         own = by_value.get("") or by_value.get(name_key(value), [])
         rivals = [one for one in scores if not own or one.value != own[-1].sign.value]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from msgspec import structs
 
@@ -20,6 +20,7 @@ _ADDRESS = re.compile(r"\S@\S|://|www\.|\.(?:com|org|net|io|cn)\b|\d{4}", re.IGN
 _SENTENCE = re.compile(
     r"[?!。？！]$|(?:\b[a-z]+ ){3}|\b[a-z]{3,}\.$|^(?:I|We|You|It)\b|[我你您请了]"
 )
+_SEPARATOR = re.compile(r"[|｜•]| · ")
 _CITY_AND_REGION = re.compile(r"[A-Z][^\W\d][\w .'\-]*, ?[A-Z][\w .'\-]+")
 
 
@@ -42,17 +43,30 @@ def _signature(text: str) -> list[str]:
     marks = [
         n for n, one in enumerate(lines) if one == "--" or lexicon.is_all("sign_off", fold(one))
     ]
-    if not marks:
-        marks = [n for n, line in enumerate(lines) if _SENTENCE.search(line)][-1:] or [0]
-    below = lines[marks[0] + 1 :]
+    if marks:
+        below = lines[marks[0] + 1 :]
+    else:
+        is_alone = len(lines) > 2 and " " in lines[0] and _is_name(lines[0])
+        ends = [n + 1 for n, line in enumerate(lines) if _SENTENCE.search(line)]
+        # What a colon announces is a part of the mail.
+        announced = (n for n, line in enumerate(lines) if line.endswith((":", "：")))
+        below = lines[max(ends, default=0 if is_alone else 1) :]
+        if max(announced, default=-1) >= max(ends, default=0):
+            below = []
     return [
         line
-        for line in below
+        for line in chain.from_iterable(map(_fields, below))
         if len(line) <= _LONGEST_LINE
         and line != "--"
         and not (_SENTENCE.search(line) or line.endswith((":", "：", ";")))
         and not (lexicon.is_all("sign_off", fold(line)) or lexicon.find("greeting", fold(line)))
     ]
+
+
+def _fields(line: str) -> list[str]:
+    """Parts a signature that is on one line, as "Name | Role | Firm"."""
+    parts = [part for part in map(str.strip, _SEPARATOR.split(line)) if part]
+    return parts if parts and _is_name(parts[0]) and not _has("job", parts[0]) else [line]
 
 
 def _facts(lines: list[str]) -> dict[str, tuple[str, str]]:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import combinations
 
 from kith.preferences.reading import lexicon
 from kith.text.folding import fold
@@ -11,6 +12,7 @@ _WORD = re.compile(r"[\u3400-\u9fff]+|[^\W_\u3400-\u9fff]+")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
 _KEY_WORDS = 6
 _KEY_CHARS = 48
+_CHINESE_STRETCHES = range(4, 13)
 
 
 def key_for(value: str) -> str:
@@ -27,12 +29,25 @@ def families(facets: Iterable[str]) -> dict[str, str]:
     for facet in dict.fromkeys(facets):
         terms = _terms(facet)
         near = dict.fromkeys(head for term in sorted(terms) for head in heads_with[term])
-        head_of[facet] = next((head for head in near if _are_alike(terms, terms_of[head])), facet)
+        alike = (head for head in near if _are_alike(terms, terms_of[head]))
+        head_of[facet] = next((head for head in alike if not _differ(facet, head)), facet)
         if head_of[facet] == facet:
             terms_of[facet] = terms
             for term in terms:
                 heads_with[term].append(facet)
     return head_of
+
+
+def shortenings(facet: str) -> list[str]:
+    """The names that a goal or a veto would have had in fewer words, of which two are left."""
+    facet_class, _, key = facet.partition("/")
+    if facet_class not in ("goal", "veto"):
+        return []
+    words = key.split("_")[:_KEY_WORDS]
+    keys = ["_".join(some) for n in range(2, len(words)) for some in combinations(words, n)]
+    for word in filter(lexicon.has_han, words):
+        keys += (word[at : at + n] for n in _CHINESE_STRETCHES for at in range(len(word) - n + 1))
+    return [f"{facet_class}/{one}" for one in dict.fromkeys(keys) if one != key]
 
 
 def _terms(facet: str) -> frozenset[str]:
@@ -42,6 +57,20 @@ def _terms(facet: str) -> frozenset[str]:
         pairs = [word[n : n + 2] for n in range(len(word) - 1)] if lexicon.has_han(word) else []
         terms += pairs or [_ENDING.sub("", word)]
     return frozenset(f"{facet_class}/{term}" for term in terms)
+
+
+def _differ(facet: str, other: str) -> bool:
+    """One word in another's place makes another rule: "never push to main", "… merge to main"."""
+    if facet.startswith("goal/"):
+        return False
+    some, others = (
+        {part for word in _WORD.findall(name) for part in _parts(word)} for name in (facet, other)
+    )
+    return bool(some - others and others - some)
+
+
+def _parts(word: str) -> list[str]:
+    return list(word) if lexicon.has_han(word) else [_ENDING.sub("", word)]
 
 
 def _are_alike(some: frozenset[str], others: frozenset[str]) -> bool:

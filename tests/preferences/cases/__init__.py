@@ -67,7 +67,9 @@ def score(kith, cases):
                 f"{text!r} {wanted} {[f'{o.facet_class}/{o.key}={o.value}' for o in some]}"
             )
     expected = sum(len(labels) for _, labels in cases)
-    return Score(len(cases), expected, right / sum(map(len, found)), right / expected, misses)
+    claimed = sum(map(len, found))
+    precision, recall = (right / whole if whole else 1.0 for whole in (claimed, expected))
+    return Score(len(cases), expected, precision, recall, misses)
 
 
 def _fits(observation, label):

@@ -16,8 +16,10 @@ _BREAK = re.compile(
     r",(?!\d{3})|:(?![\d/])|[()~]| -+ |--|(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff]{2})"
     r"| (?=(?:but|so(?! (?:much|many|long|far|wordy|verbose))|because|since i|though|although)\b)"
     r"| (?=and (?:i|i'm|my|please|never|don't|do not|always|no|stop"
-    r"|also|keep|skip|use|give|just|would|prefer|want)\b)"
+    r"|also|keep|skip|use|give|just|would|prefer|want"
+    r"|get|be|stick|put|answer|reply|stay|talk|leave|drop|avoid)\b)"
     r"|(?=但是|不过|所以|而且|另外)"
+    r"|(?<=[a-z]) ?(?=(?:别|不要)再?用)"
 )
 _OPENER = re.compile(
     r"(?:(?:and|but|so|also|oh|ok|okay|well|btw|fyi|just fyi|please|pls|plz|now|actually|honestly"
@@ -110,7 +112,7 @@ def _judge_voice(sentence: Sentence) -> None:
             is_past = False
         if lexicon.find("past", text) and not lexicon.find("since_then", text):
             is_past = True
-        is_unreal |= bool(lexicon.find("supposing", text))
+        is_unreal |= bool(lexicon.find("supposing", text) or lexicon.find("dictating", text))
         asks = lexicon.find("asking", text) or (has_mark and lexicon.find("asking_weakly", text))
         asks_by_mark = has_mark and not is_asked and clause is sentence.clauses[-1]
         is_request = lexicon.find("requesting", text) or (

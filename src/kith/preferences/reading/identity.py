@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from kith.preferences.reading import lexicon
 from kith.preferences.reading.clauses import Clause, Finding, Sentence, is_refused
+from kith.text.folding import fold
 
 _CAPITALISED = re.compile(
     r"(?:[A-ZÀ-Þ][\w'’.\-]*)(?: (?:(?:of|de|da|del|van|von|la|upon|&) )?[A-ZÀ-Þ][\w'’.\-]*){0,4}"
@@ -31,12 +32,34 @@ def findings(sentences: list[Sentence], *, to_assistant: bool) -> list[Finding]:
                     continue
                 if value := next(filter(None, read(clause, to_assistant)), None):
                     found[key] = Finding("identity", key, value.strip(" .\"'“”"), clause)
+            if "timezone" not in found and not is_away and (name := _zone_beside(clause, sentence)):
+                found["timezone"] = Finding("identity", "timezone", name, clause)
             if "primary" not in found and (channel := _channel(clause, sentence)):
                 found["primary"] = Finding("channel", "primary", channel, clause)
+    for finding in _in_few_words(sentences) if to_assistant else _surnames(sentences):
+        found.setdefault(finding.key or "", finding)
     place, zone = found.get("location"), found.get("timezone")
     if place and zone and place.value in zone.value:
         del found["location"]
     return list(found.values())
+
+
+def _in_few_words(sentences: list[Sentence]) -> Iterator[Finding]:
+    """As in "About me: illustrator, two cats". A fuller statement outranks these."""
+    yield from _surnames(sentences)
+    for sentence in sentences:
+        is_listing = False
+        for clause in (one for one in sentence.clauses if one.holds):
+            is_bare = is_listing and not lexicon.find("own_subject", clause.text)
+            if is_bare and (role := _job(clause.typed)):
+                yield Finding("identity", "role", role, clause)
+            is_listing |= lexicon.find("listing_oneself", clause.text) is not None
+
+
+def _surnames(sentences: list[Sentence]) -> Iterator[Finding]:
+    for clause in (one for sentence in sentences for one in sentence.clauses if one.holds):
+        for name in _wanted("surnamed", clause):
+            yield Finding("identity", "name", name, clause)
 
 
 def _wanted(cues: str, clause: Clause) -> Iterator[str]:
@@ -76,12 +99,16 @@ def _roles(clause: Clause, to_assistant: bool) -> Iterator[str]:
     for typed in _wanted("works_as", clause):
         role = _up_to("role_ends", typed)
         yield "" if lexicon.find("no_job", role.lower()) else role
-    for typed in _wanted("is_a", clause):
-        role = _up_to("role_ends", typed)
-        jobs = [job.end() for job in lexicon.every("job", role.lower())]
-        is_last = jobs and (jobs[-1] == len(role) or lexicon.find("job_goes_on", role[jobs[-1] :]))
-        fits = is_last and len(role.split()) <= _ROLE_WORDS
-        yield role if fits and not lexicon.find("no_job", role.lower()) else ""
+    yield from map(_job, _wanted("is_a", clause))
+
+
+def _job(typed: str) -> str:
+    """The job that `typed` begins with, if it does."""
+    role = _up_to("role_ends", typed)
+    jobs = [job.end() for job in lexicon.every("job", fold(role))]
+    is_last = jobs and (jobs[-1] == len(role) or lexicon.find("job_goes_on", role[jobs[-1] :]))
+    fits = is_last and len(role.split()) <= _ROLE_WORDS
+    return role if fits and not lexicon.find("no_job", fold(role)) else ""
 
 
 def _employers(clause: Clause, to_assistant: bool) -> Iterator[str]:
@@ -129,6 +156,17 @@ def _zones(clause: Clause, to_assistant: bool) -> Iterator[str]:
             if not is_refused(clause, *zone.span()):
                 yield clause.typed[zone.start() : zone.end()]
     yield from (_proper(typed, is_sure=False) for typed in _wanted("zone_named", clause))
+
+
+def _zone_beside(clause: Clause, sentence: Sentence) -> str | None:
+    """As in "I'm in Vancouver, Pacific time"."""
+    is_placed = any(c.holds and lexicon.find("my_whereabouts", c.text) for c in sentence.clauses)
+    if not is_placed or clause.is_for_now:
+        return None
+    zone = lexicon.find("zone", clause.text)
+    if zone and (zone[0] == clause.text or lexicon.find("giving_times", clause.text)):
+        return None if is_refused(clause, *zone.span()) else clause.typed[slice(*zone.span())]
+    return None
 
 
 def _channel(clause: Clause, sentence: Sentence) -> str | None:

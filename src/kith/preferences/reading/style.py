@@ -22,17 +22,20 @@ _TOPICS = (
 
 
 def findings(sentences: list[Sentence]) -> list[Finding]:
-    """One value a key. What is asked for outranks what follows from a refusal."""
+    """One value a key. What is asked for outranks what follows from a refusal, or is an aside."""
+    found = [one for sentence in sentences for one in _in_sentence(sentence)]
     best: dict[str | None, tuple[bool, Finding]] = {}
-    for sentence in sentences:
-        for is_wanted, finding in _in_sentence(sentence):
-            if finding.key not in best or is_wanted > best[finding.key][0]:
-                best[finding.key] = is_wanted, finding
+    for one in sorted(found, key=lambda o: (not o[0], not _is_marked(o[1].clause))):
+        best.setdefault(one[1].key, one)
     form, length = best.get("format"), best.get("verbosity")
     # "Only the code, no explanations" and "bullets, not essays" each say one thing.
     if form and length and not length[0] and form[0] and length[1].value == "terse":
         del best["verbosity"]
     return [finding for _, finding in best.values()]
+
+
+def _is_marked(clause: Clause) -> bool:
+    return lexicon.find("lasting", clause.text) is not None
 
 
 def _in_sentence(sentence: Sentence) -> Iterator[tuple[bool, Finding]]:

@@ -13,6 +13,9 @@ def findings(sentences: list[Sentence]) -> list[Finding]:
     for sentence in sentences:
         is_in_trouble = lexicon.find("trouble", sentence.text) is not None
         is_carried = False
+        chosen = [
+            sentence.start + at for at, _ in lexicon.captured("one_for_another", sentence.text)
+        ]
         for clause in sentence.clauses:
             names = sorted(
                 ((cue, key) for key in KEYS for cue in lexicon.every(key, clause.text)),
@@ -22,7 +25,9 @@ def findings(sentences: list[Sentence]) -> list[Finding]:
                 is_carried = False
                 continue
             is_habit = bool(names) and (
-                _is_habit(clause) or (is_carried and _is_bare(clause, names))
+                _is_habit(clause)
+                or (is_carried and _is_bare(clause, names))
+                or any(clause.start <= at < clause.end for at in chosen)
             )
             is_habit &= not is_in_trouble or lexicon.find("usually", clause.text) is not None
             for cue, key in names:
