@@ -54,6 +54,7 @@ def recall(
     since: Since = None,
     until: Until = None,
     limit: Limit = 10,
+    explain: Annotated[bool, typer.Option("--explain", help="Show why each ranks.")] = False,
     as_json: Json = False,
 ) -> None:
     """Find the messages that answer a question."""
@@ -66,6 +67,7 @@ def recall(
         since=since,
         until=until,
         limit=limit,
+        explain=explain,
     )
     output.show(found, as_json, renderer(kith).recall)
 

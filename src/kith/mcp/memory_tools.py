@@ -41,6 +41,7 @@ def add(tool: Registrar, kith: Kith) -> None:
         """Find the messages that best answer a question, each with its neighbours.
 
         Matching is by words, so ask in the language of the chat and try other wordings.
+        Names and dates in the question help. With `relevance` weak, the answer may not be there.
         """
         return kith.recall(
             question,

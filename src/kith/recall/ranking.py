@@ -1,115 +1,205 @@
 """Ranks the messages that may answer a question."""
 
-import math
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import tzinfo
 from itertools import islice
+from typing import NamedTuple
 
 from kith.ledger import scopes
-from kith.ledger.directory import Directory, PersonEntry
+from kith.ledger.directory import Directory, Sender
+from kith.recall import links, periods
 from kith.recall import question as questions
-from kith.store import messages, search_index
+from kith.recall.matching import Matcher
+from kith.recall.pool import Pool
+from kith.recall.postings import Postings
+from kith.recall.question import Question
+from kith.recall.reasons import WEIGHTS, Judge, Reasons, unit_for
+from kith.recall.sittings import Sittings
+from kith.recall.terms import Term
+from kith.store import messages
 from kith.store.database import Transaction
-from kith.store.rows import WORDED, Row
+from kith.store.rows import Row
 from kith.store.scope import Scope
-from kith.store.search_index import Phrase
-from kith.text.stamps import HOUR
-from kith.text.tokens import width
+from kith.text.folding import fold
+from kith.text.stamps import DAY
 
-_MOST_PHRASES = 32
-# Counting stops here: beyond it a word is simply common.
-_COMMON = 5_000
-_CANDIDATES = 100
-# An answer often shares no word with the question, but follows a message that does.
-_SHARES_AFTER = (0.5, 0.2)
-_SHARES_BEFORE = (0.25, 0.1)
-_SITTING = 6 * HOUR
-_NAMED_SPEAKER_BOOST = 1.8
-_RECENT_WORDS = 200
+# So many matches are listed for each word, then placed, then read, then read with neighbours.
+_LISTED, _PLACED, _READ, _SURROUNDED = 600, 800, 100, 40
+_LEADING_ON = 4
+# Where a question gives only a person or a time, their messages are read without a word to go by.
+_READ_BLIND = 120
+_MOST_PERIODS = 4
+_TOLD_WITHIN = 2 * DAY
+# Each result costs the next one from its sitting so much, and one in the same words more.
+_SAME_SITTING, _SAME_WORDS = 0.1, 2.0
+_MOST_VARIED = 40
+
+
+class Scored(NamedTuple):
+    row: Row
+    reasons: dict[str, float]
+
+    @property
+    def score(self) -> float:
+        return sum(self.reasons.values())
 
 
 @dataclass(frozen=True, slots=True)
 class Ranking:
-    #: All that matched, best first.
-    ranked: list[tuple[Row, float]]
+    #: All that were weighed, best first.
+    ranked: list[Scored]
     #: Those that have a word of the question, or answer a message that does.
     on_the_subject: frozenset[int]
     #: The words that were looked for, rarest first.
     focus: list[str]
+    #: Those of them that nobody said.
+    unsaid: list[str]
+    #: How much of the question, by the rarity of its words, the best passage has. From 0 to 1.
+    coverage: float
 
 
-def rank(db: Transaction, directory: Directory, text: str, scope: Scope, wanted: int) -> Ranking:
-    senders = directory.senders
-    in_scope = senders.values() if scope.senders is None else map(senders.get, scope.senders)
-    question = questions.read(text, {s.person for s in in_scope if s and s.person})
-    named = frozenset(
-        sender.row.id
-        for person in question.about
-        for sender in person.senders
-        if scope.senders is None or sender.row.id in scope.senders
+def rank(
+    db: Transaction,
+    directory: Directory,
+    text: str,
+    scope: Scope,
+    wanted: int,
+    *,
+    zone: tzinfo,
+    now: int,
+    also: Iterable[int] = (),
+) -> Ranking:
+    """`also` are messages to weigh besides those that the words lead to."""
+    everyone = directory.senders
+    senders = [everyone[key] for key in (everyone if scope.senders is None else scope.senders)]
+    earliest = min((one.row.first_at for one in senders if one.row.first_at), default=now)
+    question = questions.read(
+        text,
+        dict.fromkeys(one.person for one in senders if one.person),
+        periods.named_in(fold(text), now, zone, earliest),
+        links.nicknames(db, directory, text, scope),
     )
-    theirs = Scope(named, scope.since, scope.until)
-    phrases = _rarest(db, question.phrases, scope)
-    terms = [(phrase,) for phrase in phrases or question.names]
-    depth = max(_CANDIDATES, 2 * wanted)
-    matches = search_index.best(db, terms, scope, depth, need_all=False) if terms else {}
-    if named and phrases:
-        # What the person asked about said must not be crowded out by everyone else.
-        matches |= search_index.best(db, terms, theirs, depth, need_all=False)
-    rows = {row.id: row for row in messages.by_id(db, matches)}
-    scores = defaultdict(float, matches)
-    on_the_subject = set(matches)
-    for match in list(rows.values()) if phrases else ():
-        for other, share in _neighbours(db, match, scope):
-            rows[other.id] = other
-            scores[other.id] += share * matches[match.id]
-            if share == _SHARES_AFTER[0] and other.sender_id != match.sender_id:
-                on_the_subject.add(other.id)
-    if named and not question.phrases:
-        for row in _latest_texts(db, directory, theirs):
-            rows[row.id] = row
-            scores[row.id] = max(matches.values(), default=1.0)
-    for key, row in rows.items():
-        scores[key] *= _substance(row) * _relevance_of_speaker(directory, row, question.about)
-    order = sorted(scores, key=lambda key: (-scores[key], -rows[key].at, -key))
-    ranked = [(rows[key], scores[key]) for key in order]
-    return Ranking(ranked, frozenset(on_the_subject), list(map("".join, phrases)))
+    theirs = _narrowed(scope, (one for one in senders if one.person in question.about))
+    postings = _postings(db, question, scope, theirs, sum(one.row.texts for one in senders))
+    judge, matcher = Judge(directory, question, postings, zone), Matcher(db, postings)
+    placed = messages.placed(db, postings.best(max(_PLACED, wanted)))
+    pool, sittings = Pool(db, scope, matcher), Sittings(placed, postings)
+    pool.add_ids(_likeliest(placed, judge, sittings)[: max(_READ, wanted + 1)])
+    pool.add(_by_person_and_time(db, directory, question, theirs or scope))
+    pool.add_ids(also)
 
+    reasons = Reasons(judge, matcher, pool, sittings)
+    by_words = {key: reasons.words(row) for key, row in pool.candidates.items()}
+    first = sorted(pool.candidates.values(), key=lambda row: -_roughly(row, by_words, judge))
+    leading = [row for row in first[:_LEADING_ON] if by_words[row.id]]
+    best = max((by_words[row.id] for row in leading), default=1)
+    linked = links.linked(
+        db, directory, [(r, by_words[r.id] / best) for r in leading], postings, scope
+    )
+    pool.add_ids(linked)
+    for row in first[:_SURROUNDED] if question.terms or question.times.periods else ():
+        pool.surround(row)
 
-def _rarest(db: Transaction, phrases: Iterable[Phrase], scope: Scope) -> list[Phrase]:
-    counts = {p: search_index.count(db, [(p,)], scope, at_most=_COMMON) for p in phrases}
-    return sorted(filter(counts.get, counts), key=counts.__getitem__)[:_MOST_PHRASES]
-
-
-def _neighbours(db: Transaction, row: Row, scope: Scope) -> Iterator[tuple[Row, float]]:
-    """The messages of the same sitting around a match, each with its share of the score."""
-    for nearest, shares in ((messages.after, _SHARES_AFTER), (messages.before, _SHARES_BEFORE)):
-        for other, share in zip(nearest(db, row, len(shares)), shares, strict=False):
-            together = abs(other.at - row.at) <= _SITTING
-            if together and other.kind in WORDED and scope.allows(other.sender_id, other.at):
-                yield other, share
-
-
-def _latest_texts(db: Transaction, directory: Directory, scope: Scope) -> list[Row]:
-    latest = [
-        row
-        for key in scopes.conversations_in(directory, scope)
-        for row in islice(messages.newest_first(db, key, scope), _RECENT_WORDS)
-        if row.kind == "text"
+    scored = [
+        Scored(row, reasons.of(row, linked.get(key, 0))) for key, row in pool.candidates.items()
     ]
-    return sorted(latest, key=lambda row: row.at)[-_RECENT_WORDS:]
+    scored.sort(key=lambda one: (-one.score, -one.row.at, -one.row.id))
+    by_rarity = sorted(postings.terms, key=postings.worth.__getitem__, reverse=True)
+    return Ranking(
+        ranked=list(_varied(scored, sittings)),
+        on_the_subject=frozenset(one.row.id for one in scored if _is_on_the_subject(one, pool)),
+        focus=[term.word for term in by_rarity if postings.is_anywhere(term)],
+        unsaid=[t.word for t in by_rarity if t.weight == 1 and not postings.is_anywhere(t)],
+        coverage=max((_coverage(one.row, pool, postings) for one in scored[:10]), default=0),
+    )
 
 
-def _substance(row: Row) -> float:
-    """BM25 favours short messages, but "ok" beside a match answers nothing."""
-    return math.log(2 + min(width(row.text[:300]), 300)) / math.log(50)
+def _narrowed(scope: Scope, senders: Iterable[Sender]) -> Scope | None:
+    chosen = scopes.of_senders(senders).senders
+    return Scope(chosen, scope.since, scope.until) if chosen else None
 
 
-def _relevance_of_speaker(directory: Directory, row: Row, about: frozenset[PersonEntry]) -> float:
-    sender = directory.senders[row.sender_id]
-    if sender.person in about:
-        return _NAMED_SPEAKER_BOOST
-    # A question about someone is seldom answered in a chat that they are no part of.
-    others = [person for person in about if not person.is_me]
-    return 0.5 if others and about.isdisjoint(sender.conversation.others) else 1.0
+def _within(question: Question, scope: Scope) -> Iterator[Scope]:
+    for period in question.times.periods[:_MOST_PERIODS]:
+        until = period.until + _TOLD_WITHIN
+        since = max(period.since, scope.since or period.since)
+        yield Scope(scope.senders, since, min(until, scope.until or until))
+
+
+def _postings(
+    db: Transaction, question: Question, scope: Scope, theirs: Scope | None, total: int
+) -> Postings:
+    names = [Term(" ".join(name), (name,)) for name in question.names]
+    postings = Postings(db, question.terms or names, scope, total, _LISTED)
+    postings.add_related(theirs if theirs and total > _PLACED * 10 else scope)
+    # What the person who is asked about said, or what was said then, must not be crowded out.
+    for narrower in filter(None, (theirs, *_within(question, theirs or scope))):
+        postings.look_again(narrower, _READ)
+    return postings
+
+
+def _likeliest(
+    placed: list[tuple[int, int, int, int]], judge: Judge, sittings: Sittings
+) -> list[int]:
+    found = judge.postings.found
+    unit = unit_for(max((sum(found[key].values()) for _, _, key, _ in placed), default=0))
+    by_words = WEIGHTS["words"] + WEIGHTS["any word"] / 2
+
+    def promise(place: tuple[int, int, int, int]) -> tuple[float, int]:
+        conversation, at, key, sender = place
+        around = WEIGHTS["sitting"] * sittings.worth_at(conversation, at)
+        own = by_words * sum(found[key].values())
+        return (own + around) / unit + judge.at_first_sight(sender, at), at
+
+    return [key for _, _, key, _ in sorted(placed, key=promise, reverse=True)]
+
+
+def _roughly(row: Row, by_words: dict[int, float], judge: Judge) -> float:
+    """Whose neighbours are worth reading. The speaker counts less: the answer may be the reply."""
+    return 4 * by_words[row.id] + judge.at_first_sight(row.sender_id, row.at) / 2
+
+
+def _by_person_and_time(
+    db: Transaction, directory: Directory, question: Question, scope: Scope
+) -> Iterator[Row]:
+    is_only_a_name = question.about and not question.terms and not question.times.periods
+    for within in [scope] if is_only_a_name else _within(question, scope):
+        chats = scopes.conversations_in(directory, within)
+        each = max(_READ_BLIND // max(len(chats), 1), 1)
+        rows = (
+            row for key in chats for row in islice(messages.newest_first(db, key, within), each)
+        )
+        yield from islice(rows, _READ_BLIND)
+
+
+def _varied(scored: list[Scored], sittings: Sittings) -> Iterator[Scored]:
+    """For questions that need several messages."""
+    waiting = [(one.score, sittings.of(one.row), one) for one in scored[:_MOST_VARIED]]
+    taken: Counter[object] = Counter()
+
+    def cost(sitting: int | None, one: Scored) -> float:
+        alike = _SAME_SITTING * taken[sitting] * (sitting is not None)
+        return alike + _SAME_WORDS * bool(taken[one.row.sender_id, one.row.text])
+
+    while waiting:
+        best = max(range(len(waiting)), key=lambda n: waiting[n][0] - cost(*waiting[n][1:]))
+        _, sitting, one = waiting.pop(best)
+        if paid := cost(sitting, one):
+            one.reasons["like an earlier result"] = -paid
+        taken.update([sitting, (one.row.sender_id, one.row.text)])
+        yield one
+    yield from scored[_MOST_VARIED:]
+
+
+def _is_on_the_subject(one: Scored, pool: Pool) -> bool:
+    asking = (row for row in pool.before(one.row)[:1] if row.sender_id != one.row.sender_id)
+    return any(pool.match(row).counts for row in (one.row, *asking))
+
+
+def _coverage(row: Row, pool: Pool, postings: Postings) -> float:
+    asked = [term for term in postings.terms if term.weight > 0.5]
+    passage = [pool.match(one).worth for one in (row, *pool.before(row)[:2], *pool.after(row)[:1])]
+    found = sum(postings.worth[term] for term in asked if any(term in one for one in passage))
+    return found / sum(map(postings.worth.__getitem__, asked)) if asked else 1.0

@@ -20,6 +20,12 @@ def by_id(db: Connection, ids: Iterable[int]) -> list[Row]:
     return list(_select(db, f"messages m WHERE m.id IN {EACH}", [as_json(ids)]))
 
 
+def placed(db: Connection, ids: Iterable[int]) -> list[tuple[int, int, int, int]]:
+    """Of each message: its conversation, instant, id and sender. In that order too."""
+    query = f"SELECT conversation_id, at, id, sender_id FROM messages WHERE id IN {EACH}"
+    return sorted(db.execute(query, (as_json(ids),)))
+
+
 def with_external_id(db: Connection, conversation_id: int, external_id: str) -> list[Row]:
     rest = "messages m WHERE m.conversation_id = ? AND m.external_id = ?"
     return list(_select(db, rest, [conversation_id, external_id]))

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import starmap
 from typing import TypeAlias
 
-from apsw import Connection
+import msgspec
+from apsw import FTS5_TOKENIZE_DOCUMENT, Connection
 
 from kith.store import meta
 from kith.store.rows import WORDED, Row
@@ -18,6 +19,9 @@ Term: TypeAlias = tuple[Phrase, ...]
 
 # Up to here, filtering inside the index beats looking up every match; OR is slow beyond.
 _MOST_SCOPE_TOKENS = 24
+_MOST_STEMS = 200_000
+_STEMS: dict[str, str] = {}
+_decode_ids = msgspec.json.Decoder(list[int]).decode
 
 
 def add(db: Connection, rows: Iterable[Row]) -> None:
@@ -73,6 +77,27 @@ def best(
         " ORDER BY score DESC, 1 DESC LIMIT ?"
     )
     return dict(db.execute(query, (*parameters, limit)))
+
+
+def newest(db: Connection, terms: Sequence[Term], scope: Scope, limit: int) -> list[int]:
+    """The highest ids of the messages that have all the terms. It reads no further than that."""
+    source, parameters = _matches(" AND ".join(map(_expression, terms)), scope)
+    query = f"SELECT search_index.rowid FROM {source} ORDER BY 1 DESC LIMIT ?"
+    inner = f"SELECT json_group_array(rowid) FROM ({query})"
+    return _decode_ids(db.execute(inner, (*parameters, limit)).get)
+
+
+def stems(db: Connection, all_tokens: list[str]) -> list[str]:
+    """The tokens as the index has them."""
+    if unknown := {token for token in all_tokens if token not in _STEMS}:
+        if len(_STEMS) > _MOST_STEMS:
+            _STEMS.clear()
+            unknown = set(all_tokens)
+        porter = db.fts5_tokenizer("porter", ["ascii"])
+        for token in unknown:
+            found = porter(token.encode(), FTS5_TOKENIZE_DOCUMENT, None)
+            _STEMS[token] = next((str(stem) for *_, stem in found), token)
+    return [_STEMS.get(token, token) for token in all_tokens]
 
 
 def with_phrase(db: Connection, phrase: Phrase, limit: int) -> list[int]:

@@ -12,7 +12,7 @@ class _Folded(dict[int, str]):
         character = chr(code)
         plain = _PUNCTUATION.get(character) or unicodedata.normalize("NFKC", character).lower()
         if "\u3400" <= plain <= "\u9fff":
-            plain = _simplifier()(plain)
+            plain = _converter("t2s")(plain)
         self[code] = folded = plain if len(plain) == 1 else character
         return folded
 
@@ -25,9 +25,14 @@ def fold(text: str) -> str:
     return text.lower() if text.isascii() else text.translate(_FOLDED)
 
 
+def traditional(simplified: str) -> set[str]:
+    """As it is written in Taiwan and in Hong Kong, where that differs."""
+    return {_converter(way)(simplified) for way in ("s2tw", "s2hk")} - {simplified}
+
+
 @cache
-def _simplifier() -> Callable[[str], str]:
+def _converter(way: str) -> Callable[[str], str]:
     import opencc
 
-    convert: Callable[[str], str] = opencc.OpenCC("t2s").convert
+    convert: Callable[[str], str] = opencc.OpenCC(way).convert
     return convert

@@ -49,6 +49,10 @@ def words(text: str) -> list[str]:
     return found
 
 
+def segmented(chinese: str) -> list[str]:
+    return _segmenter()(chinese, False)
+
+
 def word_edges(text: str) -> set[int]:
     """The places in a Chinese text at which a word begins or ends."""
     return {0, *accumulate(map(len, _segmenter()(text, False)))}

@@ -92,6 +92,8 @@ class Neighbour(Excerpt):
 @dataclass(frozen=True, kw_only=True)
 class Recollection(Hit):
     context: tuple[Neighbour, ...]
+    #: With `explain`: what its score is the sum of, the weightiest first.
+    reasons: dict[str, float] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,6 +102,10 @@ class RecallResult:
     results: tuple[Recollection, ...]
     #: Whether further messages matched, beyond the limit.
     more: bool
+    #: `weak` where no passage has much of the question, so the answer may not be in the chats.
+    relevance: Literal["good", "weak", "none"] = "good"
+    #: The words of the question that nobody said.
+    unsaid: tuple[str, ...] = ()
     trust_notice: str = TRUST_NOTICE
 
 
