@@ -42,7 +42,12 @@ def quotes(items):
             "Let me check and get back to you",
             "Will call you later",
         ),
-        *("You'll have it tomorrow", "I can send it over tonight", "We’ll get that to you Monday"),
+        *(
+            "I will have the report ready by Monday",
+            "You'll have it tomorrow",
+            "I can send it over tonight",
+            "We’ll get that to you Monday",
+        ),
     ],
 )
 def test_a_promise_is_open_until_kept(text):
@@ -189,3 +194,32 @@ def test_some_things_only_look_like_requests(text):
 def test_a_visit_is_taken_as_made_once_the_talk_goes_on_after_it():
     assert len(owed(">明天上午我过去量房", "好的").promises) == 1
     assert owed(">明天上午我过去量房", "辛苦了", hours_apart=40).promises == []
+
+
+def test_two_things_promised_for_two_days_are_two_promises():
+    talk = ("今天看了样板间，麻烦发一下报价和效果图", ">我周五前把报价发您，效果图下周三给您")
+    found = owed(*talk, ">报价发您了")
+
+    assert len(owed(*talk).promises) == 2
+    assert (quotes(found.promises), found.requests[0].due_at) == (["效果图下周三给您"], None)
+    assert owed(*talk, ">报价发您了", ">[图片]").requests == []
+
+
+@pytest.mark.parametrize(
+    ("asked", "answer"),
+    [
+        ("把地址发我", ">文三路88号"),
+        ("Can you send me the door code?", ">It's 4471"),
+        ("帮我算一下总价", ">大概12万"),
+    ],
+)
+def test_what_can_be_written_in_the_answer_is_met_by_it(asked, answer):
+    assert len(owed(asked, ">好的").requests) == 1
+    assert owed(asked, ">好的", answer).requests == []
+
+
+def test_a_bare_day_in_answer_to_when_is_a_promise():
+    found = owed("方案什么时候能好？", ">大概周五")
+
+    assert (found.questions, quotes(found.promises)) == ([], ["大概周五"])
+    assert owed("你什么时候回来？", ">周五").promises == []

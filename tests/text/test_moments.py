@@ -11,7 +11,7 @@ FRIDAY = datetime(2025, 3, 14, 10, 0)
 
 
 def read(text, said=FRIDAY, **options):
-    return list(moments(fold(text), said, **options))
+    return moments(fold(text), said, **options)
 
 
 @pytest.mark.parametrize(

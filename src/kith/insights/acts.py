@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import cache, cached_property
 from typing import Literal
 
+from kith.insights.quantities import quantities
 from kith.text import wordlists
 from kith.text.folding import fold
 from kith.text.moments import Moment, moments
@@ -21,7 +22,9 @@ _THINGS = {name: line.split("|")[0] for line in _LISTS["things"] for name in lin
 _THING = re.compile(f"(?<![a-z])({'|'.join(sorted(_THINGS, key=len)[::-1])})s?(?![a-z])")
 _SENTENCE = re.compile(r"(?:[^\n。!?;.]|\.(?=\S)|(?<=\b[ap]\.m)\.)+[。!?;.]*")
 _CLAUSE_END = re.compile(r"[,。!?;~、]|[.:](?!\S)|(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])| - ")
+_CLAUSE = re.compile("[^,]+")
 _NOT_A_WORD = re.compile(r"^[\W_]+|[^\w\n]+$", re.MULTILINE)
+_PICTURES = re.compile("[\U0001f300-\U0001faff\u2600-\u27bf][\ufe0f\u200d]*")
 _LONGEST = 4_000
 
 
@@ -49,18 +52,33 @@ class Sentence:
 
     @cached_property
     def moments(self) -> list[Moment]:
-        return list(moments(self._folded, self._said))
+        return moments(self._folded, self._said)
 
     @cached_property
     def due(self) -> datetime | None:
-        ahead = [one for one in self.moments if one.last >= self._said.replace(second=0)]
+        ahead = [
+            one
+            for one in self.moments
+            if one.last >= self._said.replace(second=0)
+            # The 今天 of "今天看了样板间，麻烦发下报价" is no term.
+            and (
+                one.first > self._said
+                or one.is_deadline
+                or any(self._folded[one.start : one.end] in line for line in self._acting)
+            )
+        ]
         # In "明天去量房，周五前给您报价", it is the deadline that binds.
         best = max(ahead, key=lambda one: (one.is_deadline, one.start), default=None)
         return best.last if best else None
 
     @cached_property
     def things(self) -> frozenset[str]:
-        return things_in(self._folded)
+        """Those of the clauses in which something is done, if they name any."""
+        return things_in("\n".join(self._acting)) or things_in(self._folded)
+
+    @cached_property
+    def _acting(self) -> list[str]:
+        return [line for line in self._lines.split("\n") if cue("acts").search(line)]
 
     @cached_property
     def topic(self) -> frozenset[str]:
@@ -69,6 +87,10 @@ class Sentence:
             text = f"{text[: one.start]} {text[one.end :]}"
         telling = (w for w in words(text) if len(w) > 1 and not (w in _FILLER or is_stop_word(w)))
         return self.things | {word.removesuffix("s") for word in telling}
+
+    @property
+    def names_a_sum(self) -> bool:
+        return any(one.type == "budget" for one in quantities(self._folded))
 
     @property
     def manner(self) -> Manner:
@@ -106,10 +128,28 @@ class Sentence:
                 return True
             if cue("asking").search(line):
                 continue
-            is_deed = cue("does").search(line) or cue("promise_if_timed").search(line)
+            is_for_them = (
+                self.things
+                or any(one.is_deadline for one in self.moments)
+                or cue("for_them").search(line)
+            )
+            is_deed = cue("promise_if_timed").search(line) or (
+                is_for_them and cue("does").search(line)
+            )
             if is_deed and (cue("soon").search(line) or self._is_timed(line)):
                 return True
         return False
+
+    def promises(self) -> "list[Sentence]":
+        """One, unless its clauses promise different things, each perhaps for a time of its own."""
+        if not self.is_promise:
+            return []
+        clauses = [
+            Sentence(self.quote[found.start() : found.end()].strip(), found[0].strip(), self._said)
+            for found in _CLAUSE.finditer(self._folded)
+        ]
+        each = [one for one in clauses if one.things and one.is_promise] if clauses[1:] else []
+        return each if len(each) > 1 else [self]
 
     @cached_property
     def is_delivery(self) -> bool:
@@ -128,8 +168,12 @@ class Sentence:
 
 def sentences(text: str, said: datetime) -> Iterator[Sentence]:
     folded = fold(text[:_LONGEST])
-    for pattern in (LINK, EMOJI_CODE):
-        folded = pattern.sub(lambda found: " " * len(found[0]), folded)
+    folded = LINK.sub(lambda found: " " * len(found[0]), folded)
+    if not folded.isascii() or "[" in folded:
+        # In chat, an emoji ends a sentence as a full stop does.
+        folded = EMOJI_CODE.sub(lambda found: "\n" * len(found[0]), folded)
+        folded = _PICTURES.sub(lambda found: "\n" * len(found[0]), folded)
     for found in _SENTENCE.finditer(folded):
-        if found[0].strip():
-            yield Sentence(text[found.start() : found.end()].strip(), found[0].strip(), said)
+        if words_alone := found[0].strip():
+            start = found.start() + found[0].index(words_alone)
+            yield Sentence(text[start : start + len(words_alone)], words_alone, said)

@@ -1,18 +1,26 @@
 """The speaker's clock, from which "tomorrow" is counted."""
 
 from datetime import datetime, timedelta, tzinfo
+from functools import lru_cache
 
 from kith.store.rows import Row
+from kith.text.zones import QUARTER_HOUR
 
 _EPOCH = datetime(1970, 1, 1)
+_MILLISECOND = timedelta(milliseconds=1)
 
 
 def said_at(row: Row, zone: tzinfo) -> datetime:
     """As written, or in `zone` for an instant. A message with no time has its neighbour's."""
     if row.written is None or row.time_basis == "instant":
-        utc = _EPOCH + timedelta(milliseconds=row.at)
-        return zone.fromutc(utc.replace(tzinfo=zone)).replace(tzinfo=None)
-    return _EPOCH + timedelta(milliseconds=row.written)
+        return _EPOCH + _MILLISECOND * row.at + _offset(row.at // QUARTER_HOUR, zone)
+    return _EPOCH + _MILLISECOND * row.written
+
+
+@lru_cache(maxsize=1)
+def _offset(quarter: int, zone: tzinfo) -> timedelta:
+    utc = _EPOCH + _MILLISECOND * quarter * QUARTER_HOUR
+    return zone.fromutc(utc.replace(tzinfo=zone)).utcoffset() or timedelta()
 
 
 def instant(clock: datetime, zone: tzinfo) -> int:

@@ -14,8 +14,12 @@ from kith.text.folding import fold
 from kith.text.stamps import DAY, HOUR
 from kith.text.words import LINK
 
+#: How far back a chat is worth reading for what is still owed.
+LATEST_ROWS = 200
+
 _Kind = Literal["question", "request", "promise"]
 _FIGURE = re.compile(r"[0-9]|[一二两三四五六七八九十][百千万]")
+_PRICE = acts.things_in("price")
 # A bare "I'll send it" is about what they said within this time.
 _SAME_TALK = 2 * DAY
 
@@ -50,6 +54,8 @@ class _Open:
     #: They have asked something else since I put this off, so my next words may be about that.
     is_overtaken: bool = False
     is_put_off: bool = False
+    is_tellable: bool = False
+    wants_a_date: bool = False
 
 
 def open_in(rows: Sequence[Row], ours: Collection[int], zone: tzinfo) -> Obligations:
@@ -97,7 +103,11 @@ class _Account:
 
     def _read_mine(self, row: Row, said: list[Sentence]) -> None:
         waiting = [one for one in self.open if one.kind != "promise"]
-        self._just_promised = any(sentence.is_promise for sentence in said)
+        promises = [promise for sentence in said for promise in sentence.promises()]
+        if not promises and waiting and waiting[-1].wants_a_date:
+            # To "方案什么时候能好？", a bare "周五" is a promise.
+            promises = [one for one in said if one.due and not (one.topic or one.is_question)][:1]
+        self._just_promised = bool(promises)
         for sentence in said if self.open else ():
             if sentence.is_delivery or (sentence.has("refused") and not self._just_promised):
                 owed = [one for one in self.open if one.kind != "question"]
@@ -107,9 +117,9 @@ class _Account:
                 self._settle_about(sentence.topic, sentence.things, named)
         if self.open:
             self._read_answer(row, said)
-        for sentence in said:
-            if sentence.is_promise:
-                self._promise(row, sentence, waiting)
+            self._read_particulars(said)
+        for promise in promises:
+            self._promise(row, promise, waiting)
 
     def _read_answer(self, row: Row, said: list[Sentence]) -> None:
         puts_off = any(
@@ -133,6 +143,16 @@ class _Account:
         self._settle(is_answered)
         for one in self.open:
             one.is_put_off |= puts_off
+
+    def _read_particulars(self, said: list[Sentence]) -> None:
+        """An address or a price needs no "here it is"."""
+        plain = [one for one in said if not (one.is_question or one.has("stalling"))]
+        if self._just_promised or not any(one.topic or _FIGURE.search(one.quote) for one in plain):
+            return
+        if any(one.names_a_sum for one in plain):
+            priced = [one for one in self.open if one.kind == "request" and not one.is_put_off]
+            self._settle([one for one in priced if one.things == _PRICE].__contains__)
+        self._settle(lambda one: one.is_tellable and not one.is_overtaken)
 
     def _read_enclosure(self, row: Row) -> None:
         names = " ".join(parts_of(row.parts).attachments)
@@ -162,8 +182,9 @@ class _Account:
             # "抱歉，明天一定发" puts off the promise before it.
             self.open.remove(asked := earlier[-1])
         if asked:
+            asked.is_put_off = True
             promise.answers = asked.answers if asked.kind == "promise" else asked
-            promise.topic |= asked.topic
+            promise.topic |= frozenset() if promise.things else asked.topic
             promise.things = promise.things or asked.things
             self._drop_repeats(promise)
 
@@ -171,6 +192,8 @@ class _Account:
         due = clock.instant(sentence.due, self._zone) if sentence.due else None
         manner = "tell" if kind == "question" else sentence.manner
         new = _Open(kind, Item(row, sentence.quote, due), manner, sentence.topic, sentence.things)
+        new.wants_a_date = bool(new.things) and sentence.has("asks_when")
+        new.is_tellable = kind == "request" and sentence.has("tellable")
         if kind != "promise":
             for one in self.open:
                 one.is_overtaken |= one.is_put_off and not one.topic & new.topic
@@ -205,15 +228,19 @@ class _Account:
             if (one.things & things if one.things and things else one.topic & topic)
         ]
         unnamed = [one for one in among if not topic or not one.topic]
-        for one in named:
-            if things and one.things - things:  # Half of "报价和合同" is still owed.
-                one.things -= things
         settled = [one for one in named if not things or one.things <= things]
         self._settle((settled if named else unnamed[-1:]).__contains__)
+        for one in named:  # Of "报价和合同", the other half is still owed.
+            one.things -= things
 
     def _settle(self, is_settled: Callable[[_Open], bool]) -> None:
         if settled := [one for one in self.open if is_settled(one)]:
-            gone = {*settled, *(one.answers for one in settled)}
+            # A request for two things is not met by a promise of one.
+            gone = set(settled)
+            for one in settled:
+                if asked := one.answers:
+                    asked.things -= one.things
+                    gone |= set() if asked.things else {asked}
             asked_for = {one for one in settled if one.kind == "request"}
             self.open = [o for o in self.open if o not in gone and o.answers not in asked_for]
 

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from kith.text import wordlists
+from kith.text.alternatives import Finder
 
 #: For each list, a word to its value.
 WORDS = {
@@ -130,6 +131,33 @@ _CHINESE_INITIALS = (
     "[0-9一二两三四五六七八九十零半上下这本周星礼大前后昨今明去月年元劳国双平圣过凌早清中傍晚夜]"
 )
 
+# Every form holds one of these, and most messages hold none.
+_MAY_HOLD_ONE = Finder(
+    {
+        *"0123456789周月号日年点",
+        *(
+            "星期",
+            "礼拜",
+            "天",
+            "weekend",
+            "eow",
+            "eom",
+            "noon",
+            "midday",
+            "midnight",
+            "o'clock",
+            "oclock",
+        ),
+        *(
+            word
+            for name in ("days", "parts", "months", "holidays", "units")
+            for word in WORDS[name]
+        ),
+        *(word for word in WORDS["weekdays"] if word.isascii()),
+        *(word for word in WORDS["counts"] if word.isascii() and word not in ("a", "an")),
+    }
+)
+
 
 @cache
 def _pattern(is_ascii: bool) -> tuple[re.Pattern[str], list[tuple[str, list[str]]]]:
@@ -152,6 +180,10 @@ def _pattern(is_ascii: bool) -> tuple[re.Pattern[str], list[tuple[str, list[str]
     if not is_ascii:
         whole += f"|(?={_CHINESE_INITIALS}){united(_CHINESE)}"
     return re.compile(whole), forms
+
+
+def may_hold_any(folded: str) -> bool:
+    return _MAY_HOLD_ONE.pattern_for(folded).search(folded) is not None
 
 
 def pieces(folded: str) -> Iterator[Piece]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kith.text.moments import days
 from kith.text.moments.days import Days, Unit
-from kith.text.moments.pieces import WORDS, Piece, pieces
+from kith.text.moments.pieces import WORDS, Piece, may_hold_any, pieces
 
 _MINUTE = timedelta(minutes=1)
 _HOURS = {
@@ -48,11 +48,15 @@ class Moment(NamedTuple):
     is_dated: bool
 
 
-def moments(folded: str, said: datetime, *, ahead: bool = True) -> Iterator[Moment]:
+def moments(folded: str, said: datetime, *, ahead: bool = True) -> list[Moment]:
     """The times in a folded text, in order. `said` is the speaker's clock, without a zone.
 
     A bare "Friday" or "3号" is the coming one or, without `ahead`, the latest.
     """
+    return list(_moments(folded, said, ahead)) if may_hold_any(folded) else []
+
+
+def _moments(folded: str, said: datetime, ahead: bool) -> Iterator[Moment]:
     for run in _runs(folded):
         start, end = min(one.start for one in run.values()), max(one.end for one in run.values())
         before = _UP_TO.search(folded, max(0, start - 16), start)

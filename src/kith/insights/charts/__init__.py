@@ -1,0 +1,1 @@
+"""Charts of an analysis. `layouts` makes a drawing, which `svg` and `png` each write out."""
