@@ -20,7 +20,7 @@ PROFILE = "PROFILE.md"
 #: What was last written into the profile and the other files of preferences.
 PROFILE_MEMORY = "profile-blocks.json"
 #: The sets of MCP tools, and those that a server lists unless it is told otherwise.
-TOOL_SETS = ("memory", "voice", "preferences", "people", "contacts", "groups", "reading")
+TOOL_SETS = ("memory", "voice", "preferences", "people", "contacts", "groups", "reading", "replies")
 USUAL_TOOL_SETS = TOOL_SETS[:3]
 _FILE_NAME = "config.json"
 _BESIDE_PERSONAMCP = "kith"
@@ -38,6 +38,13 @@ class Settings:
     #: For semantic search, as PersonaMCP names them.
     embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     model_revision: str | None = None
+    #: An OpenAI-compatible endpoint that serves `embedding_model`, in place of a prepared model.
+    embedding_url: str = ""
+    #: Apart from the chat model's key, which another server must not be sent.
+    embedding_key_variable: str = "KITH_EMBEDDING_KEY"
+    #: Reads recall's best English results once more, when it has a revision.
+    reranker_model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    reranker_revision: str | None = None
     #: The fewest texts of the user's for which a person or a context gets a profile of its own.
     min_profile_messages: int = 20
     #: Hide phone, ID and card numbers and keys from agents and models.
@@ -66,6 +73,11 @@ class Settings:
     max_reflections_per_session: Annotated[int, msgspec.Meta(ge=0, le=1_000)] = 20
     #: The sets of tools that a server offers. With none, it lists a few and offers the rest.
     tool_sets: tuple[str, ...] = ()
+    #: Where `reply send` hands an approved reply: one or the other. With neither, it prints it.
+    send_command: str = ""
+    send_webhook: str = ""
+    #: Seconds for the channel to take it.
+    send_timeout: Annotated[int, msgspec.Meta(ge=1, le=3_600)] = 30
 
     def identities(self, platform: str | None = None) -> tuple[str, ...]:
         everywhere = tuple(filter(None, (self.name, *self.aliases)))

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import TypeAlias
 
 from kith import config
+from kith.api import _reply_forgetting
 from kith.api._home import Home
 from kith.api._snapshot import Snapshot
 from kith.api.messages import find_message
 from kith.errors import DeclinedError, InvalidArgumentError, NotFoundError
 from kith.ledger import erasing, ids, lookup, mentions
+from kith.ledger.directory import PersonEntry
 from kith.ledger.erasing import Target
 from kith.ledger.marks import Marks
 from kith.store import accounts, decisions, files, imports, tombstones
@@ -35,7 +37,7 @@ class Erase:
         """Erases the user's one-to-one chats with them, and their own messages in groups."""
 
         def choose(now: Snapshot) -> Target:
-            found = lookup.person(now.directory, person)
+            found = _person(now, person)
             if found.is_me:
                 raise InvalidArgumentError(f"{found.name} is you; to erase all, use `kith reset`")
             return erasing.of_person(found)
@@ -63,13 +65,15 @@ class Erase:
         def choose(now: Snapshot) -> Target:
             everyone = now.directory.people.values()
             bearers = [one for one in everyone if name_key(name) in map(name_key, one.names)]
-            bearers = bearers or [lookup.person(now.directory, name)]
+            bearers = bearers or [_person(now, name)]
+            if not bearers[0].senders:
+                return Target(person=bearers[0])
             return Target(list(dict.fromkeys(c for one in bearers for c in one.conversations)))
 
         return self._carry_out(choose, confirm)
 
     def reset(self, *, confirm: Confirm = None) -> Erased:
-        """Deletes all chats and the user's names. Earlier erasures still hold."""
+        """Deletes all chats, replies and the user's names. Earlier erasures still hold."""
 
         def choose(now: Snapshot) -> Target:
             return Target(list(now.directory.conversations.values()))
@@ -83,7 +87,7 @@ class Erase:
             nameless = replace(now.settings, name="", aliases=(), platform_aliases={})
             config.save(self._home.path, nameless)
 
-        return self._carry_out(choose, confirm, clear)
+        return self._carry_out(choose, confirm, clear, everything=True)
 
     def older_than(self, days: int, *, confirm: Confirm = None) -> Erased:
         """Deletes older messages once. The setting `retention_days` does so continually."""
@@ -120,6 +124,8 @@ class Erase:
         choose: Callable[[Snapshot], Target],
         confirm: Confirm,
         finish: Callable[[Snapshot], None] = lambda now: None,
+        *,
+        everything: bool = False,
     ) -> Erased:
         with self._home.reading() as now:
             target = choose(now)
@@ -128,7 +134,9 @@ class Erase:
             raise DeclinedError("not confirmed, so nothing was erased; --yes does not ask")
         with self._home.erasing() as now:
             target = choose(now)
+            sweep_replies = _reply_forgetting.sweep(now, target, everything=everything)
             outcome = erasing.erase(now.db, now.directory, target, self._home.now())
+            sweep_replies(outcome.erasure_id)
             finish(now)
             files.forget(now.db, [path for path in files.paths(now.db) if not Path(path).exists()])
             before = {key for key, one in now.directory.people.items() if not one.is_me}
@@ -154,3 +162,12 @@ class Erase:
                 unreached_files=tuple(unreached),
                 pending=not done,
             )
+
+
+def _person(now: Snapshot, name: str) -> PersonEntry:
+    try:
+        return lookup.person(now.directory, name)
+    except NotFoundError:
+        if stranger := _reply_forgetting.stranger(now, name):
+            return stranger
+        raise

@@ -22,7 +22,11 @@ _OF_THE_MODEL = (
     "model_timeout",
     "model_budget",
     "model_parallel",
+    "embedding_url",
+    "embedding_model",
+    "embedding_key_variable",
 )
+_OF_THE_CHANNEL = ("send_command", "send_webhook", "send_timeout")
 _OF_PREFERENCES = ("profile_language", "rebuild_interval_secs", "max_reflections_per_session")
 
 
@@ -80,10 +84,18 @@ class Config:
                 settings = replace(self.get(), contact_schema=name)
             case setting if setting in _OF_THE_MODEL:
                 settings = _with_model_setting(self.get(), setting, value.strip())
+            case "model_revision" if typed in _NO:
+                settings = replace(self.get(), model_revision=None)
+            case "reranker_revision" if typed in _NO:
+                settings = replace(self.get(), reranker_revision=None)
             case "preferences_enabled" if typed in _YES + _NO:
                 settings = replace(self.get(), preferences_enabled=typed in _YES)
             case setting if setting in _OF_PREFERENCES:
                 settings = _with(self.get(), setting, typed)
+            case setting if setting in _OF_THE_CHANNEL:
+                if self._home.is_for_agent:
+                    raise InvalidArgumentError(f"only the user can set {setting}")
+                settings = _with_channel_setting(self.get(), setting, value.strip())
             case "tool_sets":
                 settings = replace(self.get(), tool_sets=config.tool_sets(value))
             case _:
@@ -91,7 +103,9 @@ class Config:
                     f"cannot set '{key}' to '{value}'. Settings: name NAME, timezone ZONE, "
                     "mask on|off, retention_days DAYS|off, min_profile_messages N, "
                     f"contact_schema NAME, {', '.join(_OF_THE_MODEL)}, "
-                    f"preferences_enabled on|off, {', '.join(_OF_PREFERENCES)}, tool_sets SETS"
+                    "model_revision off, reranker_revision off, "
+                    f"preferences_enabled on|off, {', '.join(_OF_PREFERENCES)}, tool_sets SETS, "
+                    f"{', '.join(_OF_THE_CHANNEL)}"
                 )
         config.save(self._home.path, settings)
         self._home.refresh_files()
@@ -110,17 +124,29 @@ class Config:
 def _with_model_setting(settings: Settings, key: str, value: str) -> Settings:
     from kith.models.endpoint import checked_url
 
-    if key == "model_url":
-        return replace(
-            settings, model_url="" if value.lower() in ("", *_NO) else checked_url(value)
-        )
+    if key.endswith("_url"):
+        value = "" if value.lower() in ("", *_NO) else checked_url(value)
+        value = value.removesuffix("/embeddings")
+    if key == "embedding_model" and _filled(value) != settings.embedding_model:
+        settings = replace(settings, model_revision=None)
     # The value is not shown, since the likeliest mistake is to give the key itself.
-    if key == "model_key_variable" and not re.fullmatch("[A-Z_][A-Z0-9_]{0,63}", value):
+    if key.endswith("_key_variable") and not re.fullmatch("[A-Z_][A-Z0-9_]{0,63}", value):
         raise InvalidArgumentError(
-            "model_key_variable is the name of an environment variable, such as KITH_API_KEY; "
+            f"{key} is the name of an environment variable, such as KITH_API_KEY; "
             "put the key itself in that variable"
         )
     return _with(settings, key, value)
+
+
+def _with_channel_setting(settings: Settings, key: str, value: str) -> Settings:
+    from kith.replies import channel
+
+    if key == "send_timeout":
+        return _with(settings, key, value)
+    if value.lower() in ("", "off", "none"):
+        return _with(settings, key, "")
+    check = channel.checked_command if key == "send_command" else channel.checked_webhook
+    return _with(replace(settings, send_command="", send_webhook=""), key, check(value))
 
 
 def _with(settings: Settings, key: str, value: str) -> Settings:

@@ -16,6 +16,7 @@ from kith.mcp import (
     memory_tools,
     preference_tools,
     reading_tools,
+    reply_tools,
     voice_tools,
 )
 from kith.mcp.registering import Registrar
@@ -40,6 +41,7 @@ _PURPOSES = {
     "contacts": "contacts' cards, context for a reply, verdicts, the funnel, adding a message",
     "groups": "group chats: digests and members' profiles",
     "reading": "read chats yourself for facts, summaries and preferences",
+    "replies": "who is due an answer; ask the user to approve a reply",
 }
 
 
@@ -90,6 +92,7 @@ def _sets() -> dict[str, list[Callable[[Registrar, Kith], None]]]:
         "contacts": [contact_tools.add],
         "groups": [group_tools.add],
         "reading": [reading_tools.add, preference_tools.add_reading],
+        "replies": [reply_tools.add],
     }
 
 

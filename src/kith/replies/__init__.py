@@ -1,0 +1,1 @@
+"""Drafts of replies, what they are drawn from, and the decision that lets one out."""
