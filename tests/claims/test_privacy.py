@@ -203,6 +203,11 @@ def test_every_tag_that_a_rule_names_is_one_that_some_words_have():
     assert [tag for tag in used - lexicon.lists().keys() if f'"{tag}"' not in source] == []
 
 
+def test_the_end_of_one_word_and_the_start_of_the_next_are_no_word():
+    assert categories("爱用问句开头发言", roast=True) == []
+    assert categories("他的头发快掉光了", roast=True) == ["appearance"]
+
+
 def test_spaces_and_traditional_characters_do_not_hide_a_word():
     assert ("illness", 0, 5) in lexicon.marks(fold("糖 尿 病"))
     assert categories("確診憂鬱症") == ["health"]

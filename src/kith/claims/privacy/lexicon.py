@@ -16,10 +16,12 @@ from pathlib import Path
 from kith.claims.privacy.conditions import Mark
 from kith.text import wordlists
 from kith.text.folding import fold
+from kith.text.words import HAN, HAS_HAN, word_edges
 
 _WORD = re.compile(r"[a-z]+|[0-9]+|[^ \t\-]")
 _NOTATION = re.compile(r"\{\w+\}|\)\??|[(|]|[^(){|]+")
 _TITLE = re.compile(r"《[^《》\n]{1,20}》")
+_INSIDE_HAN = re.compile(f"(?<=[{HAN}])[{HAN}]{{3}}")
 #: Lists of phrases, such as 父类, in which the words of the other lists mean something else.
 _HARMLESS = "harmless"
 
@@ -31,7 +33,7 @@ class _Node:
 
 
 def marks(folded: str) -> list[Mark]:
-    first_words = _tree().following
+    trees = (_tree(is_chinese) for is_chinese in {False, HAS_HAN.search(folded) is not None})
     matches = list(_WORD.finditer(folded))
     words = ["#" if (word := match[0]).isdigit() else word for match in matches]
     words.append("")
@@ -40,8 +42,8 @@ def marks(folded: str) -> list[Mark]:
     harmless = {
         place: len(title[0]) for title in _TITLE.finditer(folded) for place in range(*title.span())
     }
-    for first, word in enumerate(words):
-        node, last = first_words.get(word), first
+    for tree, (first, word) in product(trees, enumerate(words)):
+        node, last = tree.following.get(word), first
         while node:
             for tag in node.tags:
                 start, end = matches[first].start(), matches[last].end()
@@ -52,6 +54,7 @@ def marks(folded: str) -> list[Mark]:
                     found.append((tag, start, end))
             last += 1
             node = node.following.get(words[last])
+    found = _whole_words(folded, found)
     if not harmless:
         return found
     # Of two phrases that overlap, the longer says what is meant.
@@ -59,6 +62,19 @@ def marks(folded: str) -> list[Mark]:
         (tag, start, end)
         for tag, start, end in found
         if max(harmless.get(start, 0), harmless.get(end - 1, 0)) < end - start
+    ]
+
+
+def _whole_words(folded: str, found: list[Mark]) -> list[Mark]:
+    """Two characters that end one word and begin the next, as 头发 in 开头发言, are no word."""
+    if not any(end - start == 2 and _INSIDE_HAN.match(folded, start) for _, start, end in found):
+        return found
+    edges = word_edges(folded)
+    return [
+        (tag, start, end)
+        for tag, start, end in found
+        if not (end - start == 2 and _INSIDE_HAN.match(folded, start))
+        or not (start + 1 in edges and edges.isdisjoint((start, end)))
     ]
 
 
@@ -73,10 +89,16 @@ def lists() -> dict[str, list[str]]:
 
 
 @cache
-def _tree() -> _Node:
+def _phrases() -> dict[str, list[str]]:
+    return {tag: _written_out(f"{{{tag}}}", lists()) for tag in lists() if not tag.startswith("_")}
+
+
+@cache
+def _tree(is_chinese: bool) -> _Node:
+    """Growing a tree takes longer than reading a day's talk, and English needs only its own."""
     root = _Node()
-    for tag in lists():
-        for phrase in () if tag.startswith("_") else _written_out(f"{{{tag}}}", lists()):
+    for tag, phrases in _phrases().items():
+        for phrase in (one for one in phrases if bool(HAS_HAN.search(one)) == is_chinese):
             *leading, last = _WORD.findall(fold(phrase))
             node = root
             for word in leading:

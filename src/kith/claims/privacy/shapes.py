@@ -20,16 +20,16 @@ def _pattern(written: str) -> re.Pattern[str]:
 _SHAPES = [
     (_pattern(hint), {tag: _pattern(f"<{tag}>") for tag in tags})
     for hint, tags in (
-        (r"[@#]|at\b|艾特|圈|小老鼠|邮箱|信箱|mail|outlook", ("email",)),
+        (r"[@#]|\ba ?[)\]}>】]|at\b|艾特|圈|小老鼠|邮箱|信箱|mail|outlook", ("email",)),
         (r"<handle_site>", ("handle_link",)),
         (r"<messenger>", ("handle",)),
         (r"[号弄栋幢座室楼厦寓巷]|单元|小区|[0-9]-", ("chinese_street", "chinese_door")),
         (r"[0-9]|street|road|avenue|lane", ("street_like",)),
-        (r"[0-9]|栋|幢|单元|号楼", ("door", "date_in_digits")),
+        (r"[0-9]|栋|幢|单元|号楼", ("door", "date_in_digits", "serial")),
         (r"月|<month>", ("date",)),
         (r"[点點时:]|[ap]\.?m\b|clock", ("clock",)),
         (r"itis|osis|tomy|emia|algia|plasty|opathy", ("clinical_term",)),
-        (r"名|姓|叫|name|legally", ("real_name",)),
+        (r"名|姓|叫|name|legally|called", ("real_name",)),
     )
 ]
 _CAPITALISED_STREET = _pattern("<street>")
