@@ -187,6 +187,18 @@ def test_backfill_needs_only_digests_and_can_be_run_again(garden, files):
     assert read(garden.profile("豆架")) == text
 
 
+def test_backfill_takes_no_tally_of_a_portrait_for_an_event(garden):
+    for day in (14, 15, 16):
+        garden.add(on(day)).digest(day)
+    assert "• 回应了小满" in read(garden.folder / "2025-03-14.md")
+    garden.profile("豆架").unlink()
+
+    garden.kith.groups.backfill(GROUP, out=garden.root)
+
+    assert "（据 2025-03-14.md）" in read(garden.profile("豆架"))
+    assert not re.search("回应了小满|和往常一样", read(garden.profile("豆架")))
+
+
 def test_backfill_holds_a_quote_against_the_ledger_where_it_can(garden):
     garden.folder.mkdir(parents=True)
     for day in (2, 3, 4):

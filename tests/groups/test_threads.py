@@ -197,6 +197,25 @@ def test_later_thanks_show_whom_a_line_was_for():
     """)
 
 
+def test_a_greeting_does_not_gather_what_its_speaker_says_later():
+    assert_as_labelled("""
+        a 08:00 Ann|Morning all
+        a 08:01 Bo|morning
+        b 08:03 Cyrus|is the hall booked for the repair cafe?
+        b 08:04 Bo|yes
+        b 08:05 Ann|great
+    """)
+
+
+def test_a_term_that_is_in_no_dictionary_holds_a_thread_together():
+    assert_as_labelled("""
+        a 10:00 阿凯|请问尾钩歪了能自己掰吗
+        b 10:01 青柠|有没有人一起订队服
+        b 10:02 老周|队服算我一件
+        a 10:03 大鹏|尾钩得用专门的工具
+    """)
+
+
 def test_a_bot_answers_the_line_before_it():
     said = "Tomorrow will be cloudy, with a high of twelve degrees and a light wind from the west"
     assert untangle([Line(1, "/weather"), Line(2, said, kind="bot")], {}).parent == [None, 0]

@@ -44,6 +44,14 @@ def use(kith, endpoint):
         ("老韭菜分享了《阳台堆肥不招虫的五个办法》。", [12, 13], "wrong_speaker"),
         ("老韭菜建议先停水。", [5], "wrong_speaker"),
         ("老韭菜说草莓要人工授粉，用毛笔刷花心。", [6], "wrong_speaker"),
+        ("张三认为是浇水太多。", [4], "wrong_speaker"),
+        ("豆架开了口，张三说「先停水三天看看」。", [5], "wrong_speaker"),
+        ("豆架开了口，「先停水三天看看」是老韭菜的主意。", [5, 6], "wrong_speaker"),
+        ("豆架劝停水，老韭菜说草莓要人工授粉，用毛笔刷花心。", [5, 6, 28], "wrong_speaker"),
+        ("老韭菜说「一定，底叶发黄也可能是缺氮」。", [6], "not_verbatim"),
+        ("豆架说'黄叶都怪你懒'。", [4], "not_verbatim"),
+        ("豆架说【黄叶都怪你懒】。", [4], "not_verbatim"),
+        ("青椒姐说椰糠砖一块五十元。", [18], "not_in_quote"),
         ("豆架一共劝了 17 次。", [4], "not_in_quote"),
         ("详见 https://example.com/x 。", [4], "not_in_quote"),
         ("大家都觉得该换土。", [999], "no_such_message"),
@@ -60,6 +68,41 @@ def test_the_gate_refuses_what_the_messages_do_not_bear_out(garden, text, cited,
     assert outcome.refused == {reason: 1}
     assert f"🍅 黄叶之争\n\n{GOOD['text']}" in digest
     assert text not in digest
+
+
+ENGLISH = """
+    14 19:00 Ines Park: my prints keep lifting off the plate at the corners
+    19:02 Teo Ruiz: wash the plate with dish soap, it is not too hard
+    19:03 Teo Ruiz: there is a guide at https://example.org/brim
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "refused"),
+    [
+        ('Ines said "my prints keep lifting" and Teo replied "wash the plate."', {}),
+        ('According to Teo Ruiz, "it is not too hard".', {}),
+        ("Ines suggested you wash it with dish soap.", {"wrong_speaker": 1}),
+        ("Ines Park shared https://example.org/brim today.", {"wrong_speaker": 1}),
+        ("Gordon said to use soap.", {"wrong_speaker": 1}),
+        ('Teo Ruiz called it "too hard".', {"not_verbatim": 1}),
+        ("Teo Ruiz said 'just buy a new one'.", {"not_verbatim": 1}),
+    ],
+)
+def test_english_prose_is_checked_under_first_names_too(garden, text, refused):
+    garden.add(ENGLISH, ids={"Ines Park": "wxid_ines", "Teo Ruiz": "wxid_teo"})
+    sentences = [{"text": text, "messages": [1, 2, 3]}, {"text": "It stuck.", "messages": [1]}]
+
+    outcome = submit(garden, {"topics": [{"title": "Lifting prints", "sentences": sentences}]})
+
+    assert outcome.refused == refused
+
+
+def test_a_writer_is_not_shown_what_it_could_not_use(garden):
+    (job,) = garden.add().kith.groups.prepare(GROUP, **DAYS).jobs
+
+    assert "青椒姐: [withheld]" in job.material
+    assert "13800138000" not in job.material
 
 
 def test_a_misattributed_quote_is_put_under_its_speaker_and_no_topic_is_lost(garden):

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from kith.groups.discretion import Discretion
 from kith.groups.draft import CITED, Sentence, one_line
@@ -12,7 +13,7 @@ from kith.groups.files.folder import Folder
 from kith.groups.files.profiles import ACTIVE, Profiles, Revision
 from kith.groups.files.saved import Name
 from kith.groups.roster import Member, tidy_name
-from kith.groups.wording import Wording, language_of
+from kith.groups.wording import Wording, in_any_language, language_of
 from kith.groups.writing import attribution
 from kith.text.tokens import width
 from kith.types import DigestVersion
@@ -25,6 +26,10 @@ _QUOTES_A_DIGEST = 3
 _SHORTEST_QUOTE = 5
 # The width of a few words that only lead in to a quote.
 _LEAD_IN = 8
+_TALLIES = (
+    *("helped", "helped_many", "partner", "links", "pictures", "spoke", "no_topic"),
+    *("more_than_usual", "less_than_usual", "other_role", "same_role"),
+)
 _TAG_BREAK = re.compile(" ?[/／、] ?")
 
 
@@ -142,6 +147,13 @@ def _latest_named(member: Member, theirs: dict[Name, _Appearance]) -> Member:
     )
 
 
+@cache
+def _tallies() -> re.Pattern[str]:
+    """The lines of Kith's own portraits that tell of no event."""
+    forms = (re.escape(form) for key in _TALLIES for form in in_any_language(key))
+    return re.compile("|".join(re.sub(r"\\{\w+\\}", " ?.+", form) for form in forms))
+
+
 def _appearances(text: str) -> Iterator[_Appearance]:
     lines = list(saved.read(text))
     found = {line.name: _Appearance(line.name) for line in lines if line.name}
@@ -162,6 +174,6 @@ def _appearances(text: str) -> Iterator[_Appearance]:
                     quotes = found[people[one.speaker - 1].name].quotes
                     quotes += [one.words] * (one.words not in quotes)
             is_bare_quote = bool(cited) and width(CITED.sub("", said)) <= _LEAD_IN
-            if line.name and not is_bare_quote:
+            if line.name and not is_bare_quote and not _tallies().fullmatch(said):
                 found[line.name].remarks.append(said)
     yield from found.values()

@@ -1,8 +1,9 @@
 """Applies the privacy policy to a group, and keeps out the names that may not be written there."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 
 from kith.claims.privacy import objections
 from kith.groups import cues
@@ -11,13 +12,16 @@ from kith.groups.roster import Member
 from kith.ledger.marks import Marks
 from kith.store import decisions, tombstones
 from kith.store.database import Transaction
+from kith.text.folding import fold
 from kith.text.words import HAN, HAS_HAN, is_stop_word
 
 _RUNS = re.compile(f"([{HAN}]+)|[^\\s@,.!?:;'，。！？：；、{HAN}]+")
+_PAST = re.compile(r"(?:also |then |later )?[a-z]+ed\b")
 _LONGEST_HAN_NAME = 8
 _MOST_WORDS_IN_NAME = 3
 # A digest may mention these in general, but not as something that its speaker went through.
 _PERSONAL = ("health", "private_failure")
+_GRAVE = ("health", "family")
 
 
 class Names:
@@ -82,6 +86,7 @@ class Discretion:
         self._keys = {name: one.key for one in members for name in one.earlier_names}
         self._keys |= {one.name: one.key for one in members}
         self._names = Names(self._keys)
+        self._members = members
         self.unnamed = Unnamed(
             [
                 *hidden,
@@ -91,15 +96,16 @@ class Discretion:
             with_first_names(self._keys),
         )
         self.allows_quote = cache(self._allows_quote)
+        self.is_grave = cache(self._is_grave)
 
     def tokenised(self, text: str) -> str:
         """With tokens for the members' names, outside quotes."""
         pieces: list[str] = []
         end = 0
         for cited in CITED.finditer(text):
-            pieces += (self._tokens(text[end : cited.start()]), cited[0])
+            pieces += (self._all_tokens(text[end : cited.start()]), cited[0])
             end = cited.end()
-        return "".join((*pieces, self._tokens(text[end:])))
+        return "".join((*pieces, self._all_tokens(text[end:])))
 
     def names_a_member(self, text: str) -> bool:
         return text in self._names
@@ -121,6 +127,20 @@ class Discretion:
             text, use="digest", is_own_words=is_own
         )
 
+    def _is_grave(self, words: str) -> bool:
+        """Whether it tells of a setback, a serious illness, or someone else's health or romance."""
+        is_personal = cues.has("third_person", words) or self.names_a_member(words)
+        if not (is_personal or cues.has("first_person", words)):
+            return False
+        words = self._blanked(self._tokens(words))
+        found = {one.category for one in objections(words)}
+        if "private_failure" in found or (is_personal and "health" in found):
+            return True
+        return not found.isdisjoint(_GRAVE) and any(
+            one.category in _GRAVE
+            for one in objections(words, use="digest", is_own_words=not is_personal)
+        )
+
     def allows_prose(self, text: str, told: str = "") -> bool:
         """`text` is tokenised. `told` is what the person whom it is about said of themselves."""
         prose = CITED.sub(" ", text)
@@ -139,6 +159,34 @@ class Discretion:
 
     def _tokens(self, text: str) -> str:
         return self._names.pattern.sub(lambda found: token(self._keys[found[0]]), text)
+
+    @cached_property
+    def _short_names(self) -> tuple[dict[str, int], Names]:
+        """First names and the like, where they can mean one member only."""
+        bearers: defaultdict[str, set[int]] = defaultdict(set)
+        for one in self._members:
+            forms = with_first_names(one.names)
+            forms += [name.lower() for name in one.names if " " in name]
+            for form in forms:
+                bearers[form].add(one.key)
+        keys = {
+            form: min(theirs)
+            for form, theirs in bearers.items()
+            if len(theirs) == 1 and not HAS_HAN.search(form) and not is_stop_word(form.casefold())
+            if form != form.lower() or " " in form
+        }
+        return keys, Names(keys)
+
+    def _all_tokens(self, text: str) -> str:
+        keys, names = self._short_names
+
+        def meant(found: re.Match[str]) -> str:
+            """A first name may be a word too, so it counts only as the subject of a verb."""
+            after = found.string[found.end() : found.end() + 40].lstrip()
+            is_name = _PAST.match(after) or cues.phrases("speech").match(fold(after))
+            return token(keys[found[0]]) if is_name else found[0]
+
+        return names.pattern.sub(meant, self._tokens(text))
 
     def _blanked(self, text: str) -> str:
         return TOKEN.sub("某某" if HAS_HAN.search(text) else "someone", text)

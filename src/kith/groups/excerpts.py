@@ -57,7 +57,7 @@ def is_digest(text: str) -> bool:
 
 
 def own_words(row: Row) -> str:
-    if row.kind != "text" or is_digest(row.text):
+    if row.kind != "text" or is_digest(row.text) or _is_pasted_card(row):
         return ""
     return _OTHERS.sub("\n", row.text[:_MOST_READ]).strip()
 
@@ -86,12 +86,17 @@ def excerpt(words: str, called: Sequence[str] = ()) -> Excerpt | None:
 
 
 def link_in(row: Row, words: str) -> Link | None:
-    if row.kind == "media" and (card := _LINK_CARD.match(row.text)):
+    if (row.kind == "media" or _is_pasted_card(row)) and (card := _LINK_CARD.match(row.text)):
         urls = (one for one in parts_of(row.parts).attachments if URL.fullmatch(one))
         title = re.sub("[《》「」]", "'", one_line(card[1]))[:_LONGEST]
         return None if is_digest(title) else Link(title, next(urls, ""))
     found = URL.search(words) if "://" in words else None
     return Link("", found[0]) if found else None
+
+
+def _is_pasted_card(row: Row) -> bool:
+    """Pasted text has no kinds of message, so a shared article is a line like any other."""
+    return row.kind == "text" and _LINK_CARD.fullmatch(row.text) is not None
 
 
 def without_mentions(words: str) -> str:

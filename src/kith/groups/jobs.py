@@ -165,8 +165,11 @@ class _Material:
 
     def _shown(self, said: Said) -> str:
         if said.words:
+            # No sentence could rest on it, so it need not leave the machine.
+            is_private = said.excerpt and not self._checks.may_quote(said)
             is_unnamed = self._checks.discretion.names_the_unnamed(said.words)
-            return "[withheld]" if is_unnamed else jobs.quoted(said.words, _MESSAGE_CHARS)
+            shown = jobs.quoted(said.words, _MESSAGE_CHARS)
+            return "[withheld]" if is_private or is_unnamed else shown
         if said.link:
             return f"[shared] 《{said.link.title}》 {said.link.url}"
         if said.row.kind == "media":

@@ -1,10 +1,13 @@
 """The messages that a digest covers: who said what, in which thread, and in answer to what."""
 
+import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import log
+from operator import attrgetter
 
 from kith.groups import cues, excerpts
 from kith.groups.excerpts import Excerpt, Link
@@ -20,9 +23,11 @@ from kith.text.stamps import MINUTE
 # A speaker's next line carries on their last one for this long.
 _BREATH = 3 * MINUTE
 _FRAGMENTS = 4
+_COMMAND = re.compile(r"![A-Za-z]|/[a-z]+(?: |$)")
+_AFTERMATH, _AFTERMATH_LINES = 20 * MINUTE, 5
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Said:
     row: Row
     #: None for someone who is left out, or hidden.
@@ -32,6 +37,8 @@ class Said:
     cues: Cues
     thread: int
     addressed: list[Member]
+    #: Its index in the stretch.
+    place: int
     #: The line that it follows from, and whether the source says so. Else it is inferred.
     parent: "Said | None" = None
     is_linked: bool = False
@@ -40,6 +47,10 @@ class Said:
     replies: list["Said"] = field(default_factory=list)
     #: The speaker's next line, where that carries this one on.
     sequel: "Said | None" = None
+
+    @property
+    def follows_at_once(self) -> bool:
+        return self.parent is not None and self.parent.place == self.place - 1
 
     @cached_property
     def excerpt(self) -> Excerpt | None:
@@ -54,8 +65,35 @@ class Said:
         return self.excerpt is not None and cues.has("asks", self.excerpt.words)
 
     @cached_property
+    def is_remark(self) -> bool:
+        """Words that can be quoted by themselves: no command to a bot, and no lead-in to a link."""
+        found = self.excerpt
+        is_lead_in = found is not None and found.is_cut and self.link is not None
+        return found is not None and not is_lead_in and not _COMMAND.match(found.words)
+
+    @cached_property
+    def is_of_another(self) -> bool:
+        return cues.has("third_person", self.words)
+
+    @cached_property
     def is_laughter(self) -> bool:
         return self.cues.is_short and cues.has("laughs", self.words)
+
+    @property
+    def surely_answers(self) -> "Said | None":
+        """What it answers, where there is more to go on than a guess at the thread."""
+        other = self.answers
+        is_sure = other is not None and (
+            self.is_linked
+            or other.member in self.addressed
+            or self.follows_at_once
+            or not set(self.cues.subject).isdisjoint(other.cues.subject)
+        )
+        return other if is_sure else None
+
+    @property
+    def laughers(self) -> set[Member]:
+        return {one.member for one in self.replies if one.member and one.is_laughter}
 
     @property
     def repliers(self) -> set[Member]:
@@ -76,7 +114,7 @@ class Stretch:
             member = None if member in left_out else member
             addressed = [roster.members[key] for key in its_cues.addressed]
             words = excerpts.own_words(row) if member else ""
-            self.said.append(Said(row, member, words, its_cues, thread, addressed))
+            self.said.append(Said(row, member, words, its_cues, thread, addressed, len(self.said)))
         for one, index, is_certain in zip(self.said, found.parent, found.is_certain, strict=True):
             parent = None if index is None else self.said[index]
             one.parent, one.is_linked = parent, is_certain
@@ -97,6 +135,22 @@ class Stretch:
     @property
     def active(self) -> list[Member]:
         return [one for one, theirs in self.by_member.items() if len(theirs) >= ACTIVE]
+
+    def around(self, said: Said) -> list[Said]:
+        """The lines whose matter it may betray: those just before it, and answers about someone."""
+        thread = self.threads[said.thread]
+        place = bisect_left(thread, said.place, key=attrgetter("place"))
+        before = thread[max(0, place - _AFTERMATH_LINES) : place]
+        if said.is_of_another:
+            before += self.said[max(0, said.place - _AFTERMATH_LINES) : said.place]
+        replies = said.replies[:_FRAGMENTS] if said.cues.asks else []
+        return [
+            *(one for one in before if said.row.at - one.row.at <= _AFTERMATH),
+            *(one for one in replies if one.is_of_another),
+        ]
+
+    def after(self, said: Said, lines: int) -> list[Said]:
+        return self.said[said.place + 1 : said.place + 1 + lines]
 
     @cached_property
     def threads_using(self) -> Counter[str]:

@@ -25,6 +25,11 @@ _WEAK = 2
 _STAKE = 2
 #: A question or a call waits for its answer this many times longer than a remark does.
 _PATIENCE = 4
+#: And a word is remembered this many times longer.
+_MEMORY = 8
+#: The nearness below which a word counts as new again.
+_FADED = 0.4
+_PROMPT_LINES = 5
 _BURST_MILLISECONDS = 60_000
 _MOST_ADDRESSED = 3
 
@@ -49,14 +54,58 @@ class Signs:
         if cues.addressed:
             return weight - cues.answers
         is_full_question = cues.asks and not cues.is_short
-        return weight + _FAIR * cues.opens + is_full_question + cues.is_long - cues.answers
+        weight += _FAIR * cues.opens + is_full_question + cues.is_long - cues.answers
+        is_statement = len(cues.subject) > 2 and not cues.answers
+        return weight + (is_statement and self._has_only_new_words(index))
 
     def votes(self, index: int) -> list[Vote]:
         votes = [*self._names(index), *self._own_lines(index), *self._words(index)]
         cues = self._talk.cues[index]
         if not (cues.addressed or cues.opens):
             votes += (*self._turns(index), *self._lines_in_view(index))
-        return votes
+        if cues.addressed:
+            return votes
+        votes = [
+            one
+            for one in votes
+            if not self._talk.cues[one[0]].is_greeting or self._follows_greeting(index, one[0])
+        ]
+        return [*votes, *self._greeted(index), *self._prompts(index)]
+
+    def _has_only_new_words(self, index: int) -> bool:
+        talk, subject = self._talk, self._talk.cues[index].subject
+        holders = filter(None, map(talk.by_word.get, subject))
+        return all(talk.nearness(index, one[0]) < _FADED for one in holders)
+
+    def _follows_greeting(self, index: int, earlier: int) -> bool:
+        """A greeting has no subject, so it leads only to what its speaker says in that breath."""
+        talk = self._talk
+        return (
+            talk.lines[earlier].speaker == talk.lines[index].speaker
+            and talk.gap(index, earlier) <= _BURST_MILLISECONDS
+            and bool(talk.cues[index].subject)
+        )
+
+    def _greeted(self, index: int) -> Iterator[Vote]:
+        talk = self._talk
+        for earlier in talk.in_view if talk.cues[index].is_greeting else ():
+            if talk.cues[earlier].is_greeting:
+                yield earlier, _STRONG * self._adjacency() * talk.nearness(index, earlier)
+
+    def _prompts(self, index: int) -> Iterator[Vote]:
+        """A "yes" or a 收到 is for the latest question or announcement that has had no reply."""
+        talk = self._talk
+        is_bare = talk.cues[index].answers and self._has_only_new_words(index)
+        ahead = self._next_partner[index]
+        if not is_bare or (ahead and ahead[0] - index <= _PROMPT_LINES):
+            return
+        for earlier in reversed(range(max(0, index - _PROMPT_LINES), index)):
+            cues = talk.cues[earlier]
+            is_prompt = (cues.asks or cues.opens) and not cues.is_greeting
+            is_anothers = talk.lines[earlier].speaker != talk.lines[index].speaker
+            if is_prompt and is_anothers and earlier not in talk.parent[earlier:]:
+                yield earlier, _FAIR * self._adjacency() * talk.nearness(index, earlier)
+                return
 
     def _is_burst(self, index: int) -> bool:
         """Whether it is one more fragment of what its speaker was just saying."""
@@ -139,12 +188,13 @@ class Signs:
     def _words(self, index: int) -> Iterator[Vote]:
         """A word counts by its rarity, and for less in a long line or in several threads."""
         talk, subject = self._talk, self._talk.cues[index].subject
-        weight = _FAIR / math.sqrt(max(1, len(subject) / 4))
+        weight = _FAIR / math.sqrt(max(1, len(subject) / 4)) * (1 + self._adjacency() / 2)
         for word in subject:
             if holders := talk.by_word.get(word):
                 share = self._rarity[word] / math.sqrt(len(holders))
                 for earlier in holders:
-                    yield earlier, weight * share * talk.recall(index, earlier)
+                    fading = talk.recall(index, earlier) * talk.nearness(index, earlier, _MEMORY)
+                    yield earlier, weight * share * fading
 
 
 def _next_partners(lines: Sequence[Line], cues: Sequence[Cues]) -> list[tuple[int, int] | None]:

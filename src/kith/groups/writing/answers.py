@@ -29,7 +29,11 @@ from kith.types import DigestVersion, Origin
 
 TASK = "digest"
 
-_OTHER_MARKS = re.compile(r'「[^「」]*」|“([^“”]+)”|"([^"]+)"|『([^『』]+)』|‘([^‘’]{6,})’(?!\w)')
+_OTHER_MARKS = re.compile(
+    r'「[^「」]*」|“([^“”]+)”|"([^"]+)"|『([^『』]+)』|‘([^‘’]{6,})’(?!\w)|(?<=[说道问称：])【([^【】]+)】'
+    r"|(?<![A-Za-z0-9])'([^' ](?:[^']|(?<=[a-z])'(?=[a-z])){4,})'(?![A-Za-z0-9])"
+)
+_STOP_INSIDE = re.compile(r"「([^「」]+?)([,.，。])」")
 _MARKDOWN = re.compile(r"^[#>*\-•\s]+|\*\*|`")
 _LONGEST, _LONGEST_LABEL = 600, 60
 _MOST_ITEMS = 40
@@ -176,6 +180,7 @@ class _Reader:
         """Whatever stands in quotation marks is a quote. It cites the message that it is in."""
         text = _MARKDOWN.sub("", one_line(given.text))[:_LONGEST]
         text = _OTHER_MARKS.sub(lambda m: f"「{m[m.lastindex]}」" if m.lastindex else m[0], text)
+        text = _STOP_INSIDE.sub(self._with_stop_outside, text)
         numbers = given.messages[:_MOST_ITEMS]
         cited = [self._batch[n - 1] for n in numbers if 1 <= n <= len(self._batch)]
         for quote in re.findall("「([^「」]+)」", text):
@@ -184,10 +189,16 @@ class _Reader:
         keys = dict.fromkeys((*sources, *(one.row.id for one in cited)))
         return Sentence(self._checks.discretion.tokenised(text), tuple(keys))
 
+    def _with_stop_outside(self, quote: re.Match[str]) -> str:
+        """Writers close a quote with the comma or the stop of their own sentence."""
+        is_theirs = any(quote[1] + quote[2] in one.words for one in self._batch)
+        return quote[0] if is_theirs else f"「{quote[1]}」{quote[2]}"
+
     def reply(self, text: str, request: Sentence) -> Sentence:
         """The bot's own words, in which quotation marks cite nobody unless a member is named."""
         if not self._checks.discretion.names_a_member(text):
-            text = re.sub('[“”"「」『』《》]', "'", text)
+            text = _MARKDOWN.sub("", one_line(text))[:_LONGEST]
+            return Sentence(re.sub('[“”"「」『』《》]', "'", text), request.sources)
         return self.line(_Line(text), request.sources)
 
     def topic(self, given: _Topic) -> Topic:

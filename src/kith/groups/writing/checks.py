@@ -26,21 +26,12 @@ from kith.groups.files import saved
 from kith.groups.roster import Member
 from kith.groups.stretch import Said, Stretch
 from kith.groups.wording import Wording
-from kith.groups.writing import attribution
+from kith.groups.writing import attribution, paraphrase
 from kith.groups.writing.attribution import Citation
 from kith.store.rows import Row
-from kith.text.words import is_stop_word, words
 from kith.types import Attribution, Basis, Origin
 
-_FIGURE = re.compile(r"\d+(?:\.\d+)?")
-# A tally in words, which no message can bear out.
-_TALLY = re.compile(
-    r"[两二三四五六七八九十百]+\s*(?:条消息|条发言|次|遍|位群友|个人|人)"
-    r"|\b(?:two|three|four|five|six|seven|eight|nine|ten|twenty|hundred) (?:messages|times|people)",
-    re.IGNORECASE,
-)
 _STRAY_MARK = re.compile("[「」《》]")
-_OTHERS_WORDS = 3
 
 
 class _Quotes:
@@ -56,8 +47,11 @@ class _Quotes:
         return self._speaker is self._checks.stretch.by_id[row.id].member is not None
 
     def basis(self, proposal: Proposal, origin: Origin, row: Row, question: Row | None) -> Basis:
-        if proposal.quote not in self._checks.stretch.by_id[row.id].words:
+        own = self._checks.stretch.by_id[row.id].words
+        if proposal.quote not in own:
             raise Refusal("not_own_words")
+        if origin != "rule" and attribution.is_twisted(proposal.quote, own):
+            raise Refusal("not_verbatim")
         return "stated"
 
     def is_forbidden(self, proposal: Proposal, origin: Origin) -> bool:
@@ -91,7 +85,12 @@ class Checks:
     def may_quote(self, said: Said, *, lasting: bool = False) -> bool:
         """The whole message is judged, since a harmless part of it may point at the rest."""
         rest = excerpts.without_mentions(said.words)
-        return bool(said.excerpt) and self.discretion.allows_quote(rest, lasting)
+        is_allowed = bool(said.excerpt) and self.discretion.allows_quote(rest, lasting)
+        return is_allowed and not self.is_hushed(said)
+
+    def is_hushed(self, said: Said) -> bool:
+        """The question that led to a grave private matter, and the sympathy after it, betray it."""
+        return any(self.discretion.is_grave(one.words) for one in self.stretch.around(said))
 
     def may_share(self, said: Said) -> bool:
         return said.link is not None and self.discretion.allows_quote(" ".join(said.link))
@@ -115,7 +114,8 @@ class Checks:
         title, body = self._one(topic.title), self._all(topic.body)
         if not (title and body):
             return None
-        return structs.replace(topic, title=title, body=body, in_short=self._one(topic.in_short))
+        in_short = body[0] if topic.in_short in topic.body else self._one(topic.in_short)
+        return structs.replace(topic, title=title, body=body, in_short=in_short)
 
     def _problem(self, one: Problem) -> Problem | None:
         asker = self._member(one.asker)
@@ -217,44 +217,18 @@ class Checks:
             raise Refusal("privacy")
         if is_answer and not named:
             return
-        self._grounded(TOKEN.sub(" ", prose), sources)
-        speakers = {one.member for one in sources if one.words or one.row.kind != "text"}
-        doers = [self._member(key) for key in attribution.agents(text)]
-        if not speakers.issuperset(doers) or (subject and subject not in speakers):
-            raise Refusal("wrong_speaker")
-        if len(set(doers)) == 1 and not CITED.search(text):
-            self._not_anothers(prose, [one for one in sources if one.member in named])
-
-    def _grounded(self, prose: str, sources: list[Said]) -> None:
-        """Figures and links come from the cited messages. Only code counts."""
         if not sources:
             raise Refusal("no_such_message")
         if not all(self.may_quote(one) for one in sources if one.excerpt):
             raise Refusal("privacy")
-        shown = "\n".join(f"{one.words} {' '.join(one.link or ())}" for one in sources)
-        spelt = [*excerpts.URL.findall(prose), *_TALLY.findall(prose)]
-        figures = set(_FIGURE.findall(prose)) - set(_FIGURE.findall(shown))
-        if figures or any(one not in shown for one in spelt):
-            raise Refusal("not_in_quote")
-
-    def _not_anothers(self, prose: str, sources: list[Said]) -> None:
-        """A paraphrase may not be far nearer to someone else's message than to those it cites."""
-        used = {word for word in words(prose) if len(word) > 1 and not is_stop_word(word)}
-
-        def shared(text: str) -> int:
-            return sum(map(text.casefold().__contains__, used))
-
-        speakers = {one.member for one in sources}
-        others = (one for one in self.stretch.said if one.member not in speakers or not one.words)
-        nearest = max((shared(one.row.text) for one in others if not one.link), default=0)
-        if nearest >= max(_OTHERS_WORDS, 2 * shared(" ".join(one.words for one in sources)) + 1):
-            raise Refusal("wrong_speaker")
+        paraphrase.check(text, sources, subject, self.stretch)
 
     def _mended(self, cited: list[Citation], sources: list[Said]) -> Sentence | None:
         """Real words under the wrong name are put under the right one, and the prose goes."""
         for citation in (one for one in cited if one.words.strip() and not one.is_title):
             for said in sources:
-                if said.member and citation.words in said.words and self.may_quote(said):
+                is_there = not attribution.is_twisted(citation.words, said.words)
+                if said.member and is_there and self.may_quote(said):
                     who, quote = token(said.member.key), f"「{citation.words}」"
                     return Sentence(self.wording("said", who=who, quote=quote), (said.row.id,))
         return None

@@ -18,7 +18,7 @@ from kith.groups.writing.topics import Teller
 T = TypeVar("T")
 
 _FEWEST_TOPICS, _TOPICS_A_DAY, _MOST_TOPICS = 3, 6, 12
-_ASIDES = _LINKS = 6
+_ASIDES, _LINKS = 8, 6
 _PROBLEMS, _REQUESTS, _PORTRAIT_LINES = 5, 20, 5
 _RANKED = 10
 # Smaller threads than these are not looked at, even for a portrait.
@@ -88,7 +88,9 @@ def compose(checks: Checks, brief: Brief, answers: Sequence[Draft]) -> Compositi
     full = sum(len(one.body) > 1 or one not in ours.topics for one in whole.topics)
     kept = min(room, max(_FEWEST_TOPICS, full))
     room = min(kept, room - (bool(whole.links) or len(whole.topics) > kept))
+    listed = {key for one in whole.links for key in one.sources}
     rest = [one.in_short or one.title for one in whole.topics[room:]]
+    rest = [one for one in rest if listed.isdisjoint(one.sources[:1])]
     whole.topics = whole.topics[:room]
     whole.opening = theirs[0].opening if len(theirs) == 1 else []
     whole.opening = whole.opening or checks.draft(_opening(whole, brief, checks), "rule").opening
@@ -114,14 +116,16 @@ def _portraits(
     checks: Checks, brief: Brief, strands: list[Strand], told: set[int], asked: set[Said]
 ) -> list[Portrait]:
     everyone = list(enumerate(conduct.of_everyone(checks, strands, asked)))
+    # The roles and jokes so far, since one that everyone gets says nothing.
+    given = Counter[str]()
     if brief.is_roast:
         return [
-            roast.portrait(one, rank, told)
+            roast.portrait(one, rank, told, given)
             for rank, one in everyone
             if rank < _RANKED or len(one.lines) >= ACTIVE
         ]
     return [
-        portraits.portrait(one, rank == 0, brief.known.get(one.member), told)
+        portraits.portrait(one, rank == 0, brief.known.get(one.member), told, given)
         for rank, one in everyone
         if len(one.lines) >= ACTIVE
     ]

@@ -28,12 +28,16 @@ class Conduct:
 
     @cached_property
     def started(self) -> list[Strand]:
-        return [s for s in self.strands if s.first.member is self.member and len(s.people) > 1]
+        return [
+            s
+            for s in self.strands
+            if s.first.member is self.member and len(s.people) > 1 and len(s.lines) > 2
+        ]
 
     @cached_property
     def helped(self) -> list[Member]:
         """Those whose questions they replied to."""
-        asked = (one.answers for one in self.texts if one.cues.subject and not one.asks)
+        asked = (one.surely_answers for one in self.texts if one.cues.subject and not one.asks)
         return list(dict.fromkeys(q.member for q in asked if q and q.member and q.asks))
 
     @cached_property
@@ -66,12 +70,16 @@ class Conduct:
 
         def merit(said: Said) -> float:
             substance = min(len(said.cues.subject), 6) / 2 + 1.5 * min(len(said.repliers), 3)
+            substance += 2 * bool(said.laughers)
             return substance - 2 * said.cues.asks - said.cues.answers - 2 * (said.row.id in told)
 
         telling = (
             one
             for one in self.texts
-            if len(one.cues.subject) > 1 and not one.is_laughter and "\n" not in one.words
+            if len(one.cues.subject) > 1
+            and one.is_remark
+            and not one.is_laughter
+            and "\n" not in one.words
         )
         for said in sorted(telling, key=merit, reverse=True)[:_TRIED]:
             fits = said.excerpt and width(said.excerpt.words) in _QUOTABLE and not said.link

@@ -84,7 +84,7 @@ def _problems(draft: Draft, heading: Heading, say: Wording) -> Iterator[list[Sen
             yield [
                 _led(say("problem"), one.question),
                 Sentence(say("asker") + token(one.asker), one.question.sources),
-                _led(say("background"), one.background or Sentence("—")),
+                _led(say("background"), _paragraph([one.background or Sentence("—")], say)),
                 Sentence(say("status") + say(one.status)),
                 _led(say("remedy"), one.remedy or Sentence(say("no_remedy"))),
             ]

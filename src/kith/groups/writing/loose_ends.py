@@ -14,6 +14,8 @@ from kith.text.stamps import MINUTE
 _FEWEST_SUBJECT_WORDS = 2
 # A loose line this soon after a question may be its answer.
 _SOON, _PROMPT, _NEXT_LINES = 10 * MINUTE, 2 * MINUTE, 2
+# So may one of this many that shares a word with it, which few threads use.
+_LINES_ON_SUBJECT, _RARE = 10, 3
 
 
 def for_the_bot(stretch: Stretch, aliases: Sequence[str]) -> list[Said]:
@@ -58,7 +60,8 @@ def links(checks: Checks, among: list[Said]) -> Iterator[Sentence]:
             seen.add(link.title or link.url)
             key, who = "shared" if link.title else "shared_url", token(said.member.key)
             text = checks.wording(key, who=who, title=link.title, url=link.url).strip()
-            if not link.title and said.cues.subject and checks.may_quote(said):
+            is_caption = len(said.cues.subject) > 1 and said.is_remark
+            if not link.title and is_caption and checks.may_quote(said):
                 text += f" {said.excerpt}"
             yield Sentence(text, (said.row.id,))
 
@@ -71,14 +74,40 @@ def problems(checks: Checks, strands: list[Strand]) -> Iterator[Problem]:
         if (question := _question(strand)) and not _is_settled(question, strand)
     ]
     asking.sort(key=lambda one: (not cues.has("trouble", one[0].words), -len(one[0].cues.subject)))
-    places = {one: place for place, one in enumerate(checks.stretch.said)}
+    listed: list[Said] = []
     for question, strand in asking:
-        following = checks.stretch.said[places[question] + 1 : places[question] + 1 + _NEXT_LINES]
-        may_be_answered = question.replies or any(_may_answer(one, question) for one in following)
-        if len(strand.people) < 2 and may_be_answered:
+        if len(strand.people) < 2 and _may_be_answered(question, checks.stretch):
             continue
-        if question.member and checks.may_quote(question):
+        is_repeat = any(_is_same_matter(one, question) for one in listed)
+        if question.member and not is_repeat and checks.may_quote(question):
+            listed.append(question)
             yield _problem(checks, question, question.member.key, strand)
+
+
+def is_ignored(said: Said, stretch: Stretch) -> bool:
+    """A question to the group that nothing could be taken to answer."""
+    is_question = said.asks and len(said.cues.subject) >= _FEWEST_SUBJECT_WORDS
+    is_alone = len(stretch.threads[said.thread]) == 1
+    return is_question and is_alone and not _may_be_answered(said, stretch)
+
+
+def _is_same_matter(one: Said, other: Said) -> bool:
+    return one.member is other.member and not set(one.cues.subject).isdisjoint(other.cues.subject)
+
+
+def _may_be_answered(question: Said, stretch: Stretch) -> bool:
+    """Or it may itself be an answer, as "what about Friday?" is."""
+    if question.replies or question.addressed or cues.has("counters", question.words):
+        return True
+    following = stretch.after(question, _LINES_ON_SUBJECT)
+    subject = {stem for stem in question.cues.subject if stretch.threads_using[stem] <= _RARE}
+    return any(_may_answer(one, question) for one in following[:_NEXT_LINES]) or any(
+        one.member is not question.member
+        and not one.asks
+        and one.row.at - question.row.at <= _SOON
+        and not subject.isdisjoint(one.cues.subject)
+        for one in following
+    )
 
 
 def _question(strand: Strand) -> Said | None:
@@ -121,7 +150,9 @@ def _problem(checks: Checks, question: Said, asker: int, strand: Strand) -> Prob
     say = checks.wording
     asked = Sentence(str(question.excerpt), (question.row.id,))
     shown = [
-        s for s in strand.lines if s is not question and s.cues.subject and checks.may_quote(s)
+        s
+        for s in strand.lines
+        if s is not question and len(s.cues.subject) > 1 and checks.may_quote(s)
     ]
     theirs = [one for one in shown if one.member is question.member]
     advice = [one for one in shown if one.member is not question.member and not one.asks]

@@ -1,5 +1,6 @@
 """The rules' portraits: what someone did and said, and how that differs from their profile."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from kith.groups.draft import Portrait, Sentence, token
@@ -16,10 +17,16 @@ _NAMED = 3
 
 
 def portrait(
-    conduct: Conduct, is_busiest: bool, known: Background | None, told: set[int]
+    conduct: Conduct,
+    is_busiest: bool,
+    known: Background | None,
+    told: set[int],
+    given: Counter[str],
 ) -> Portrait:
     say = conduct.checks.wording
-    roles = [say(f"role_{role}") for role in _roles(conduct, is_busiest)]
+    earned = _roles(conduct, is_busiest, given)
+    given[earned[0]] += 1
+    roles = [say(f"role_{role}") for role in earned]
     change = list(_change(conduct, roles, known))[:1] if known else []
     lines = list(_deeds(conduct, told))[: _MOST_LINES - len(change)] + change
     fillers = [say("spoke", n=len(conduct.lines)), say("no_topic")]
@@ -36,12 +43,15 @@ def portrait(
     return Portrait(conduct.member.key, Sentence(roles[0]), lines, notes=notes)
 
 
-def _roles(conduct: Conduct, is_busiest: bool) -> list[str]:
-    """The best supported first. Each scores 1 where it just begins to be true."""
+def _roles(conduct: Conduct, is_busiest: bool, given: Counter[str]) -> list[str]:
+    """The best supported and least used first. Each scores 1 where it just begins to be true."""
     total = len(conduct.lines)
     reactions = sum(one.cues.is_reaction for one in conduct.texts)
     replies = sum(one.answers is not None for one in conduct.texts)
-    answers = sum(bool(s.answers and s.answers.asks and s.cues.subject) for s in conduct.texts)
+    answers = sum(
+        bool(s.surely_answers and s.answers and s.answers.asks and s.cues.subject)
+        for s in conduct.texts
+    )
     scores = {
         "helper": max(len(conduct.helped) / 1.7, answers / 1.9),
         "starter": len(conduct.started) / 1.8,
@@ -53,7 +63,10 @@ def _roles(conduct: Conduct, is_busiest: bool) -> list[str]:
         "busiest": 1.15 * is_busiest,
         "responder": 1.0 * (2 * replies >= total and not conduct.started),
     }
-    earned = sorted((role for role in scores if scores[role] >= 1), key=lambda r: -scores[r])
+    earned = sorted(
+        (role for role in scores if scores[role] >= 1),
+        key=lambda r: -scores[r] / (1 + given[r] / 2),
+    )
     return earned or ["starter" if conduct.started else "regular" if total > 5 else "present"]
 
 
@@ -79,6 +92,8 @@ def _deeds(conduct: Conduct, told: set[int]) -> Iterator[Sentence]:
 
 
 def _quoting(said: Said, say: Wording) -> Sentence:
+    if said.laughers:
+        return Sentence(say("best_line_laughed", quote=said.excerpt), (said.row.id,))
     drawn = len(said.repliers)
     key = "best_line_answered" if drawn > 1 else "best_line"
     return Sentence(say(key, len(said.words), quote=said.excerpt, n=drawn), (said.row.id,))

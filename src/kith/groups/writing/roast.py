@@ -8,11 +8,12 @@ from kith.groups import cues
 from kith.groups.draft import Portrait, Sentence
 from kith.groups.stretch import Said
 from kith.groups.threads.cues import stem_of
+from kith.groups.writing import loose_ends
 from kith.groups.writing.conduct import Conduct
 from kith.text.words import words
 
 _ESSAY_CHARS = 200
-_MOST_HABITS = 3
+_MOST_HABITS = 2
 
 
 class _Habit(NamedTuple):
@@ -23,9 +24,12 @@ class _Habit(NamedTuple):
     word: str = ""
 
 
-def portrait(conduct: Conduct, rank: int, told: set[int]) -> Portrait:
+def portrait(conduct: Conduct, rank: int, told: set[int], given: Counter[str]) -> Portrait:
     say, total = conduct.checks.wording, len(conduct.lines)
-    habits = list(_habits(conduct))[:_MOST_HABITS]
+    found = sorted(_habits(conduct), key=lambda one: given[one.name])
+    # A joke is told again only to someone for whom there is no other.
+    habits = [one for one in found if not given[one.name]][:_MOST_HABITS] or found[:1]
+    given.update(one.name for one in habits)
     if not habits:
         role, jab = Sentence(say("tag_mild")), Sentence(say("jab_mild", rank))
         return Portrait(conduct.member.key, role, [Sentence(say("line_mild", rank))], jab)
@@ -78,13 +82,15 @@ def _habits(conduct: Conduct) -> Iterator[_Habit]:
             and all(map(may_quote, using))
         ):
             yield _Habit("catchword", len(using), using[0], word)
-    ignored = (one for one in texts if one.asks and one.parent is None and one.sequel is None)
-    said = next((one for one in ignored if not one.replies and len(one.cues.subject) > 1), None)
+    said = next((one for one in texts if loose_ends.is_ignored(one, conduct.checks.stretch)), None)
     if said and may_quote(said):
         yield _Habit("ignored", 1, said)
     said = next((one for one in texts if cues.has("objects", one.words)), None)
     if said and may_quote(said):
         yield _Habit("contrary", 1, said)
+    said = max(texts, key=lambda one: len(one.laughers), default=None)
+    if said and said.laughers and said.is_remark and said.cues.subject and may_quote(said):
+        yield _Habit("comic", len(said.laughers), said)
     laughs = sum(cues.has("laughs", one.words) for one in texts)
     longest = max((len(one.words) for one in texts), default=0)
     for name, count, is_so in (

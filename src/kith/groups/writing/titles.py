@@ -1,7 +1,7 @@
 """Makes a topic's title out of the clause that says most of what its thread is about."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from kith.groups import cues
 from kith.groups.stretch import Said
@@ -13,6 +13,7 @@ from kith.text.words import EMOJI, EMOJI_CODE, HAS_HAN, is_stop_word, word_edges
 _CLAUSES = re.compile(r"[，。！？；：…~～（）()“”\"《》]|[,;!?:](?= |$)|[!?]|\.{2,}|\.(?= |$)| -+ ")
 _HAN_GAP = re.compile(r"(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])")
 _INVERTED = re.compile(r"(?:(?:How|Wh\w+) )?(?:is|are|can|do|does|should) ", re.IGNORECASE)
+_SHELL = re.compile(r"^(?:sudo|chmod|chown|cat|apt-get) |[|$][a-z (]|\$$", re.IGNORECASE)
 _NICK = re.compile(r"^\S*_ ")
 _EDGES = " `,.:;-_*#>•'/|"
 _SHORTEST, _LONGEST_HAN, _LONGEST = 6, 40, 64
@@ -21,13 +22,20 @@ _LINES_READ = 6
 _PLAIN_EMOJI = "💬"
 
 
-def title_of(lines: Sequence[Said], weights: Mapping[str, float]) -> tuple[str, Said] | None:
-    """From the first of these lines that says enough, else from the one that says most."""
+def title_of(
+    lines: Sequence[Said], weights: Mapping[str, float], themes: Collection[str]
+) -> tuple[str, Said] | None:
+    """From the first of these lines that says enough, else from the one that says most.
+
+    Where there are `themes`, words that the talk comes back to, an English title needs one.
+    """
     scored = []
     for said in lines[:_LINES_READ]:
         text = (said.link.title if said.link else "") or (
             said.excerpt.words if said.excerpt else ""
         )
+        for name in (name for one in said.addressed for name in one.names):
+            text = text.removeprefix(name).removesuffix(name)
         clauses = [] if text.startswith(("!", "/")) else list(_clauses(text))
         for order, clause in enumerate(clauses):
             stems = {stem_of(word) for word in words(clause) if word not in cues.listed("vague")}
@@ -39,8 +47,10 @@ def title_of(lines: Sequence[Said], weights: Mapping[str, float]) -> tuple[str, 
                 else len(worth) > 1 or (bool(worth) and said.asks)
             )
             is_enough = is_enough and not cues.phrases("leaning").match(fold(clause))
+            if themes and not is_chinese:
+                is_enough = is_enough and not stems.isdisjoint(themes)
             merit = sum(worth[:4]) * 0.6**order
-            if worth or is_enough:
+            if (worth or is_enough) and not _SHELL.search(clause):
                 whole = _with_next(clauses[order:]) if is_chinese else clause
                 scored.append(
                     (is_enough, -order if is_chinese and is_enough else merit, whole, said)
@@ -52,7 +62,11 @@ def title_of(lines: Sequence[Said], weights: Mapping[str, float]) -> tuple[str, 
     _, _, title, said = max(scored, key=lambda one: one[:2])
     if not HAS_HAN.search(title):
         first = title.split()[0]
-        title = title[0].upper() + title[1:] if first.isalpha() and first.islower() else title
+        title = (
+            title[0].upper() + title[1:]
+            if first.replace("'", "").isalpha() and first.islower()
+            else title
+        )
         title += "?" * bool(_INVERTED.match(title) and not title.endswith("…"))
     return title, said
 
@@ -77,10 +91,16 @@ def key_word(title: str, weights: Mapping[str, float]) -> str:
 def emoji_for(title: str, talk: str) -> str:
     def fit(entry: str) -> float:
         cue_words = entry.split()[1:]
-        return sum(2 * (one in title.casefold()) + (one in talk) / 2 for one in cue_words)
+        return sum(2 * _holds(title.casefold(), one) + _holds(talk, one) / 2 for one in cue_words)
 
     best = max(cues.listed("emoji"), key=fit)
     return best.split()[0] if fit(best) >= 1.5 else _PLAIN_EMOJI
+
+
+def _holds(text: str, word: str) -> bool:
+    return word in text and bool(
+        not word.isascii() or re.search(rf"\b{word}(?:s|ed|ing)?\b", text, re.ASCII)
+    )
 
 
 def _clauses(text: str) -> Iterator[str]:
@@ -110,7 +130,9 @@ def _trimmed(clause: str) -> str:
     is_chinese = HAS_HAN.search(clause)
     while lead := cues.phrases("lead_in").match(fold(clause)):
         rest = clause[lead.end() :]
-        if rest[:1] in ("'", "-", "/") or (is_chinese and lead.end() not in word_edges(clause)):
+        if rest[:1] in ("'", "-", "/", "的") or (
+            is_chinese and lead.end() not in word_edges(clause)
+        ):
             break
         clause = rest.strip(_EDGES)
     while tail := cues.phrases("lead_out").ending_at(fold(clause), 0, len(clause)):

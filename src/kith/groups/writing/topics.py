@@ -1,6 +1,7 @@
 """The rules' topics: each thread told in its own lines, those that drew replies first."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from kith.groups import cues, excerpts
 from kith.groups.draft import Sentence, Topic, token
@@ -13,6 +14,8 @@ from kith.text.tokens import width
 
 # Widths: a line that says next to nothing, one that says something, and one that needs its sequel.
 _SLIGHT, _TELLING, _SHORT_TURN = 5, 8, 50
+# For the one reply that a minor topic is given: how many are weighed, and the least worth.
+_REPLIES_WEIGHED, _APT = 6, 3
 
 
 class Teller:
@@ -51,12 +54,13 @@ class Teller:
         used.add(first)
         later = strand.lines[strand.lines.index(first) + 1 :]
         ending = self._ending(first, later)
+        later = later[: later.index(ending) + 1] if ending else later
         spoken = {first.member}
         told: list[Sentence] = []
         speaker = None
         for said in self._chosen(strand, [one for one in later if one not in used], ending):
             if said not in used:
-                key = "closes" if said is ending else self._verb(said, said.member in spoken)
+                key = "closes" if said is ending else self._verb(said, said.member in spoken, used)
                 is_run = said.member is speaker and key in ("goes_on", "answers")
                 told.append(self._turn("runs_on" if is_run else key, said, used))
                 if is_run:
@@ -65,7 +69,7 @@ class Teller:
                         Sentence(before.text[:-1] + after.text, before.sources + after.sources)
                     ]
                 spoken.add(said.member)
-                speaker = None if is_run else said.member
+                speaker = None if is_run or said.asks else said.member
         yield from told
         echoes = {one.member for one in later if cues.has("agrees", one.words)} - spoken
         if len(echoes) > 1:
@@ -96,8 +100,9 @@ class Teller:
             one: merit
             for one in later[:MOST_WEIGHED]
             if one.cues.subject and one.excerpt and width(one.excerpt.words) >= _TELLING
-            if not one.is_laughter and (merit := strand.worth(one))
+            if one.is_remark and not one.is_laughter and (merit := strand.worth(one))
         }
+        worthy = set(worth)
         chosen, heard = {ending} if ending else set(), {fold(strand.first.words)}
         while worth and len(chosen) < room + bool(ending):
             best = max(worth, key=worth.__getitem__)
@@ -105,9 +110,11 @@ class Teller:
             if fold(best.words) in heard or not self._checks.may_quote(best):
                 continue
             heard.add(fold(best.words))
-            replies = [one for one in best.replies if one.excerpt and not one.asks]
+            replies = [one for one in best.replies if one.is_remark and not one.asks]
+            replies = [one for one in replies if one.surely_answers and one.cues.subject]
             reply = max(replies[:3], key=lambda one: len(one.cues.subject), default=None)
-            question = best.answers if best.answers and best.answers.asks else None
+            asked = best.surely_answers
+            question = asked if asked and asked in worthy and asked.asks else None
             partner = reply if best.asks else question
             before = best.parent if best.parent and best.parent.sequel is best else None
             is_second = before in worth and before is not None and width(before.words) < _SHORT_TURN
@@ -118,12 +125,12 @@ class Teller:
                 worth[one] *= 0.7 if one.member is best.member else 1
         return [one for one in later if one in chosen]
 
-    def _verb(self, said: Said, has_spoken: bool) -> str:
+    def _verb(self, said: Said, has_spoken: bool, told: set[Said]) -> str:
         if said.asks:
             return "asks_again" if has_spoken else "asks_on"
         if cues.has("objects", said.words):
             return "objects"
-        if said.answers and said.answers.asks:
+        if said.answers and said.answers.asks and said.answers in told:
             return "answers"
         return "goes_on" if has_spoken else "adds"
 
@@ -136,6 +143,7 @@ class Teller:
             and sequel.cues.subject
             and width(said.words) < _SHORT_TURN
             and sequel.words != said.words
+            and sequel.is_remark
             and not sequel.is_laughter
             and self._checks.may_quote(sequel)
         ):
@@ -147,13 +155,17 @@ class Teller:
 
     def _in_short(self, strand: Strand) -> Sentence | None:
         first = strand.first
-        if not first.excerpt or first.link:
+        if first.link and first.link.title:
+            return self._sentence("shared", [first], title=first.link.title, url="")
+        if not first.excerpt:
             return None
         replies = (one for one in strand.lines if one.member is not first.member)
-        telling = [one for one in replies if len(one.cues.subject) > 1 and not one.asks]
-        best = next(
-            (one for one in telling if one.answers is first and strand.worth(one) > 4), None
-        )
+        telling = [
+            one
+            for one in islice(replies, _REPLIES_WEIGHED)
+            if len(one.cues.subject) > 1 and one.is_remark and not one.asks
+        ]
+        best = max((s for s in telling if strand.worth(s) > _APT), key=strand.worth, default=None)
         if best and best.member and self._checks.may_quote(best):
             other = token(best.member.key)
             return self._sentence(
