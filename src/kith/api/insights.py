@@ -1,7 +1,7 @@
 """`kith.insights`: what a chat is about, how it feels and what is owed in it; charts of that."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import date
@@ -100,6 +100,10 @@ class Insights:
         )
         document: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(part))
         return document
+
+    def wording(self, language: Language) -> Callable[..., str]:
+        """Gives the headings and labels of a report, by key."""
+        return Wording(language)
 
     def write(self, document: dict[str, Any], file: FilePath, *, overwrite: bool = False) -> str:
         """Saves a `document`, and returns its path. An earlier analysis is replaced unasked."""

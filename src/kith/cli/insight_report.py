@@ -1,11 +1,9 @@
 """How an analysis looks to a person: what to act on first, then the figures."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from kith.cli.output import line
 from kith.cli.render import Renderer, indented
-from kith.insights.charts.drawing import fitted
-from kith.insights.wording import Wording
 from kith.types import AnalysisMode, ChatAnalysis, Obligation, Requirement
 
 _MOST_LINES = 10
@@ -13,9 +11,8 @@ _MOST_REQUIREMENTS = 15
 
 
 class Report:
-    def __init__(self, found: ChatAnalysis, renderer: Renderer) -> None:
-        self._found, self._renderer = found, renderer
-        self._say = Wording(found.language)
+    def __init__(self, found: ChatAnalysis, renderer: Renderer, say: Callable[..., str]) -> None:
+        self._found, self._renderer, self._say = found, renderer, say
         self._is_of_several = len(found.frequency.contact_frequency) > 1
 
     def show(self, mode: AnalysisMode, saved: str | None) -> None:
@@ -82,7 +79,7 @@ class Report:
         for held in list(by_message.values())[-most:]:
             cited = held[0].evidence
             when = self._renderer.when(cited.timestamp, cited.time_basis)
-            said = fitted(f"{cited.sender}: {cited.quote}", 1, 50)
+            said = " ".join(f"{cited.sender}: {held[0].source}".split())
             line(f"  {when}  {said}  [{cited.message_id}]")
             values = (f"{self._say(one.type)} {_value(one)}".strip() for one in held)
             line(f"      → {' · '.join(dict.fromkeys(values))}")

@@ -87,7 +87,7 @@ def insights(
 
     from kith.cli.insight_report import Report
 
-    Report(found, renderer(kith)).show(mode, saved)
+    Report(found, renderer(kith), kith.insights.wording(found.language)).show(mode, saved)
     output.warn(found.warnings)
 
 

@@ -19,6 +19,7 @@ LATEST_ROWS = 200
 
 _Kind = Literal["question", "request", "promise"]
 _FIGURE = re.compile(r"[0-9]|[一二两三四五六七八九十][百千万]")
+_MEDIA = acts.things_in("photo video link")
 _PRICE = acts.things_in("price")
 # A bare "I'll send it" is about what they said within this time.
 _SAME_TALK = 2 * DAY
@@ -167,6 +168,8 @@ class _Account:
                 self._settle(lambda one: one.kind == "question")
             return
         things = acts.things_in(LINK.sub(" ", label))
+        if not any(one.things & things for one in self.open):
+            things -= _MEDIA  # [图片] tells the form of what was sent, and not what it shows.
         self._settle_about(things, things, self._deliverable())
         self._settle(lambda one: one.kind == "question" and not one.is_put_off)
         self._just_promised = False
