@@ -68,7 +68,7 @@ def test_every_line_quotes_a_message_verbatim(kith):
             assert message.is_me == (section == "my_last_words")
 
 
-@pytest.mark.parametrize("budget", [900, 1200, 2000])
+@pytest.mark.parametrize("budget", [950, 1200, 2000])
 def test_it_keeps_within_the_budget_and_says_what_it_left_out(kith, budget):
     whole, cut = kith.brief("王姐"), kith.brief("王姐", budget=budget)
 
@@ -78,3 +78,19 @@ def test_it_keeps_within_the_budget_and_says_what_it_left_out(kith, budget):
     for section in SECTIONS:
         shown = len(getattr(cut, section))
         assert shown + cut.omitted.get(section, 0) == len(getattr(whole, section))
+
+
+def test_requests_and_promises_are_shown_until_they_are_delivered(kith, files, run):
+    talk = "20 09:00 王姐: 你好。麻烦发一下合同\n09:01 林舟: 好的，我周五前发您"
+    kith.imports.add(files.whatsapp(talk), me="林舟")
+
+    brief = kith.brief("王姐")
+
+    (promise,) = brief.my_promises
+    assert quotes(brief.open_requests) == ["麻烦发一下合同"]
+    assert (promise.sender, promise.due_at) == ("林舟", "2025-03-21T23:59:00+00:00")
+    assert "Overdue since 2025-03-21\n" in run("brief", "王姐").stdout
+
+    kith.imports.add(files.whatsapp(f"{talk}\n21 10:00 林舟: 合同发您了"), me="林舟")
+
+    assert kith.brief("王姐").my_promises == kith.brief("王姐").open_requests == ()

@@ -7,6 +7,8 @@ from typing import Any
 
 import msgspec
 
+from kith import config
+from kith.api import _insight_talks
 from kith.api._arguments import checked_query
 from kith.api._snapshot import Snapshot
 from kith.contacts import cards, talk
@@ -34,6 +36,15 @@ class _Section:
     rows: list[Row]
     chronological: bool = True
     focus: tuple[str, ...] = ()
+    #: One for each row, where it is not the start of the message that is quoted.
+    quoted: tuple[Evidence, ...] = ()
+
+    def evidence(self, now: Snapshot, turn: int, limit: int) -> Evidence:
+        if not self.quoted:
+            return now.views.evidence(self.rows[turn], limit, self.focus)
+        whole = self.quoted[turn]
+        is_cut = len(whole.quote) > limit
+        return replace(whole, quote=whole.quote[:limit], truncated=whole.truncated or is_cut)
 
 
 def assemble(
@@ -42,9 +53,15 @@ def assemble(
     if budget < 1:
         raise InvalidArgumentError("the budget must be a positive number of characters")
     direct = [sender for chat in person.chats for sender in chat.senders]
+    requests, promises = (
+        _Section([row for row, _ in owed], quoted=tuple(one for _, one in owed))
+        for owed in _insight_talks.owed_to(now, person, desk.now)
+    )
     sections = {
-        "about": _about(now, person, about) if about else _Section([]),
+        "about": _about(now, person, about, desk.now) if about else _Section([]),
         "awaiting_my_answer": _Section(latest.awaiting_my_answer(now.db, now.directory, person)),
+        "my_promises": promises,
+        "open_requests": requests,
         "their_last_words": _Section(latest.last_texts(now.db, person.senders, _LAST_WORDS)),
         "notes": _Section(talk.notes(desk, person, _MOST_NOTES)[::-1]),
         "my_last_words": _Section(
@@ -93,10 +110,11 @@ def _with_card(heading: Brief, card: Card, budget: int) -> Brief:
     return replace(heading, facts=facts, verdict=verdict, omitted=omitted)
 
 
-def _about(now: Snapshot, person: PersonEntry, about: str) -> _Section:
+def _about(now: Snapshot, person: PersonEntry, about: str, at: int) -> _Section:
     # My question to them is searched too, since their answer may not repeat its words.
     scope = scopes.narrowed(now.directory, person=person)
-    found = ranking.rank(now.db, now.directory, checked_query(about, "subject"), scope, _ABOUT)
+    subject, zone = checked_query(about, "subject"), config.zone(now.settings.timezone)
+    found = ranking.rank(now.db, now.directory, subject, scope, _ABOUT, zone=zone, now=at)
     theirs = [
         row
         for row, _ in found.ranked
@@ -140,6 +158,8 @@ def _heading(now: Snapshot, person: PersonEntry) -> Brief:
         notes=(),
         first_words=(),
         awaiting_my_answer=(),
+        open_requests=(),
+        my_promises=(),
         their_last_words=(),
         my_last_words=(),
         about=(),
@@ -159,9 +179,9 @@ def _filled(now: Snapshot, heading: Brief, sections: dict[str, _Section], budget
             if name == "about" and turn >= _ABOUT:
                 continue
             row = section.rows[turn]
-            evidence = now.views.evidence(row, _QUOTE_CHARS, section.focus)
+            evidence = section.evidence(now, turn, _QUOTE_CHARS)
             if _size(evidence) > room:
-                evidence = now.views.evidence(row, _SHORTEST_QUOTE_CHARS, section.focus)
+                evidence = section.evidence(now, turn, _SHORTEST_QUOTE_CHARS)
             if _size(evidence) <= room or not any(chosen.values()):
                 chosen[name].append((row, evidence))
                 room -= _size(evidence)

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 _SECTIONS = {
     "about": "On that subject",
     "awaiting_my_answer": "Awaiting your answer",
+    "my_promises": "You promised",
+    "open_requests": "They asked for",
     "their_last_words": "Their last words",
     "my_last_words": "Your last words",
     "notes": "Your notes",
@@ -32,6 +34,10 @@ class Renderer:
         moment = datetime.fromisoformat(timestamp)
         moment = moment.astimezone(self._zone) if basis == "instant" else moment
         return f"{'~' if basis == 'approximate' else ''}{moment:%Y-%m-%d %H:%M}"
+
+    def due(self, due_at: str) -> str:
+        """What is due by the end of a day needs no time."""
+        return self.when(due_at, "instant").removesuffix(" 23:59")
 
     def message(self, message: "types.Message") -> None:
         when = self.when(message.timestamp, message.time_basis)
@@ -63,8 +69,14 @@ class Renderer:
             line(f"> {_excerpt(result)}", bold=True)
             for one in after[:1]:
                 line(f"  {_excerpt(one)}", dim=True)
+            if result.reasons is not None:
+                parts = ", ".join(f"{name} {value:+.1f}" for name, value in result.reasons.items())
+                line(f"  Score {result.score:.1f}: {parts}", dim=True)
             line()
-        if not found.results:
+        if found.relevance == "weak":
+            unsaid = f" Nobody said: {', '.join(found.unsaid)}." * bool(found.unsaid)
+            line(f"These match little of the question; the answer may not be here.{unsaid}")
+        elif not found.results:
             line("Nothing that was said matches. Try the words that they would have used.")
         elif found.more:
             line("More matched; raise --limit to see them.", dim=True)
@@ -103,6 +115,9 @@ class Renderer:
                 line(heading, bold=True)
             for one in quotes:
                 self.evidence(one)
+                if due_at := getattr(one, "due_at", None):
+                    state = "Overdue since" if getattr(one, "overdue", False) else "Due"
+                    line(f"    {state} {self.due(due_at)}", dim=True)
         if brief.omitted:
             parts = (f"{n} of {key.replace('_', ' ')}" for key, n in brief.omitted.items())
             line()

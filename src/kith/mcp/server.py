@@ -13,6 +13,7 @@ from kith.errors import KithError
 from kith.mcp import (
     contact_tools,
     group_tools,
+    insight_tools,
     memory_tools,
     preference_tools,
     reading_tools,
@@ -38,7 +39,7 @@ _OF_PEOPLE = ("list_people", "list_conversations", "get_stats")
 
 _PURPOSES = {
     "people": "list people and conversations, count what is stored",
-    "contacts": "contacts' cards, context for a reply, verdicts, the funnel, adding a message",
+    "contacts": "contacts' cards, context for a reply, verdicts, funnel, insights, add a message",
     "groups": "group chats: digests and members' profiles",
     "reading": "read chats yourself for facts, summaries and preferences",
     "replies": "who is due an answer; ask the user to approve a reply",
@@ -89,7 +90,7 @@ def _sets() -> dict[str, list[Callable[[Registrar, Kith], None]]]:
         ],
         "preferences": [preference_tools.add],
         "people": [lambda tool, kith: memory_tools.add(tool.taking(_OF_PEOPLE.__contains__), kith)],
-        "contacts": [contact_tools.add],
+        "contacts": [contact_tools.add, insight_tools.add],
         "groups": [group_tools.add],
         "reading": [reading_tools.add, preference_tools.add_reading],
         "replies": [reply_tools.add],

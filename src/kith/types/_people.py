@@ -5,6 +5,7 @@ from typing import Literal
 
 from kith.types._contacts import BriefFact, Verdict
 from kith.types._groups import MemberProfile
+from kith.types._insights import Obligation
 from kith.types._messages import TRUST_NOTICE, Evidence
 
 
@@ -152,6 +153,9 @@ class Brief:
     notes: tuple[Evidence, ...]
     first_words: tuple[Evidence, ...]
     awaiting_my_answer: tuple[Evidence, ...]
+    #: What they asked me to do and what I said I would, until a later message delivers it.
+    open_requests: tuple[Obligation, ...]
+    my_promises: tuple[Obligation, ...]
     their_last_words: tuple[Evidence, ...]
     my_last_words: tuple[Evidence, ...]
     about: tuple[Evidence, ...]
