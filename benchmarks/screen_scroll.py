@@ -1,9 +1,10 @@
 """Rendered 20-screen scrolls, shuffled, read by the real reader and joined.
 
-    python benchmarks/screen_scroll.py [--scrolls 16] [--first-seed 2000]
+    python benchmarks/screen_scroll.py [--scrolls 8] [--first-seed 3000]
 
 Each has its own device, theme, scaling and language, and screens that overlap by 25 to 50%.
 A message is known by its place in the picture, so a misread one is neither lost nor doubled.
+Seeds below 3000 were used to find faults, so they flatter.
 """
 
 import argparse
@@ -79,8 +80,8 @@ def measure(seed: int) -> tuple[str, Counter[str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scrolls", type=int, default=16)
-    parser.add_argument("--first-seed", type=int, default=2000)
+    parser.add_argument("--scrolls", type=int, default=8)
+    parser.add_argument("--first-seed", type=int, default=3000)
     options = parser.parse_args()
     results = [measure(options.first_seed + number) for number in range(options.scrolls)]
     results.append(("all", sum((tally for _, tally in results), Counter())))

@@ -71,6 +71,26 @@ def test_a_slip_in_the_first_or_last_bubble_does_not_double_it(kith, capture, sh
     assert stored(kith) == TALK
 
 
+@pytest.mark.parametrize("step", [1, -1])
+def test_several_slips_in_a_row_at_an_end_double_nothing(kith, capture, step):
+    turns = [*TALK.split(" / ")[:4], ">我们全包报价是18万", BUDGET, ">好的 我明天出一版方案"]
+    dialogue = " / ".join(turns[::step])
+    capture(chat(dialogue.replace("18万", "13万").replace("15万", "1S万")).screen(0))
+    capture(chat(dialogue).screen(0))
+
+    assert stored(kith) == dialogue
+
+
+def test_a_shrunken_screenshot_is_reported_and_spoils_no_better_reading(kith, capture):
+    screen = chat().screen(0)
+    capture(screen)
+    slipped = misread(screen, BUDGET, text="我们家预算大概75万左右")
+    report = capture(replace(slipped, has_small_text=True))
+
+    assert (stored(kith), budget(kith)) == (TALK, 150_000)
+    assert "too small" in report.cause
+
+
 def test_a_later_capture_mends_a_wrong_speaker(kith, capture):
     screen = chat().screen(0)
     capture(misread(screen, BUDGET, is_me=True))

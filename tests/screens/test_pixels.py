@@ -140,3 +140,10 @@ def test_a_long_screenshot_is_read_to_its_end():
     assert [bool(b.time_label) for b in screen.bubbles] == [
         bool(m.time_label) for m in chat.messages
     ]
+
+
+@pytest.mark.parametrize(("scale", "is_small"), [(1, False), (0.7, True)])
+def test_text_smaller_than_any_display_shows_it_is_noticed(scale, is_small):
+    chat = Conversation("李先生", (Message(False, "这套房子还在吗"), Message(True, "还在的")))
+    image = Scroll(chat, Look(device="desktop3", scale=scale)).shot().image
+    assert pixels.read(image).has_small_text == is_small

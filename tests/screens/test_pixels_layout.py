@@ -125,6 +125,14 @@ def test_a_bubble_that_touches_a_line_of_its_own_colour_is_found():
     assert is_close(pixels.layout(shot.image).bubbles[-1].box, shot.visible[-1].box)
 
 
+def test_compression_does_not_make_a_picture_of_closely_set_lines(monkeypatch):
+    look = Look(device="desktop3", scale=1.25, jpeg=30)
+    monkeypatch.setattr(Look, "sizes", look.sizes._replace(pitch=16))
+    sent = [Message(True, "你看"), Message(False, LONG * 4), Message(True, "收到了，谢谢")]
+    places = pixels.layout(shot_of(*sent, look=look).image).bubbles
+    assert [place.form for place in places] == ["words"] * 3
+
+
 def test_a_senders_name_at_the_top_of_a_crop_is_no_title():
     look = Look(device="desktop3", theme="dark", scale=1, cropped=True)
     sent = Message(False, LONG, sender="Sam Lee", time_label="11:25")

@@ -28,6 +28,7 @@ class Tally(Struct, kw_only=True):
     is_group: bool
     taken: int
     read_as: CaptureOutcome
+    has_small_text: bool = False
 
     @classmethod
     def of(cls, row: CaptureRow) -> "Tally":

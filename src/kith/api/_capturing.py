@@ -252,6 +252,8 @@ def _warnings(report: CaptureReport) -> Iterator[str]:
     name = report.name or "a chat with no title"
     if report.outcome in ("failed", "wrong_contact", "held"):
         yield f"{name}: {report.outcome.replace('_', ' ')}, since {report.cause}"
+    elif report.cause:
+        yield f"{name}: {report.cause}"
     if report.gaps:
         yield f"{name}: {report.gaps} gap(s) where the screenshots do not overlap"
     if report.held:

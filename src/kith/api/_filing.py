@@ -63,6 +63,7 @@ def of_capture(
         is_group=capture.is_group,
         taken=taken or now,
         read_as=capture.outcome,
+        has_small_text=capture.has_small_text,
     )
     discards = [(one.discard.text, one.discard.reason) for one in capture.discards]
     row = CaptureRow(
@@ -211,7 +212,7 @@ def _venue(now: Snapshot, chosen: Chosen, filing: Filing) -> live.Venue:
         known_by_title=bool(title),
     )
     bound = dict(venue.placement.accounts)
-    may_replace = filing.outcome != "failed"
+    may_replace = filing.outcome != "failed" and not filing.tally.has_small_text
     placement = Placement(venue.placement.conversation_id, bound, may_replace=may_replace)
     return replace(venue, chat=chat, placement=placement)
 

@@ -54,7 +54,8 @@ def _discards(discarded: "tuple[types.Discarded, ...]") -> None:
     for one in discarded:
         by_reason.setdefault(one.reason, []).append(" ".join(one.text.split()))
     for reason, texts in by_reason.items():
-        line(f"Not a message ({reason}): {' · '.join(texts)}", dim=True)
+        legible = " · ".join(filter(None, texts))
+        line(f"Not a message ({reason}): {legible or 'not read'}", dim=True)
 
 
 def in_a_line(report: "types.CaptureReport") -> str:

@@ -45,15 +45,21 @@ def pair(
         old = [i for i in old_span if i not in old_taken]
         new = [j for j in new_span if j not in new_taken]
         close = _aligned(old, new, lambda i, j: _likeness(stored[i], incoming[j], speaker_of))
-        if not is_covered:
+        if is_covered:
+            close += _in_the_same_place(
+                old, new, close, stored, incoming, speaker_of, is_sure=may_replace
+            )
+        else:
             leads_in = new_span.start == 0 and anchors[0][1] > 0
             close = _adjoining(close, old, new, leads_in=leads_in)
-            old, new = _next_to_the_anchor(old_span, new_span, incoming, leads_in=leads_in)
-            old = [i for i in old if i not in old_taken]
-            new = [j for j in new if j not in new_taken]
-        is_sure = is_covered and may_replace
-        close += _in_the_same_place(old, new, close, stored, incoming, speaker_of, is_sure=is_sure)
-        if is_sure:
+            for i, j in _outwards(old_span, new_span, incoming, leads_in=leads_in):
+                if (i, j) in close or (i, j) in found.pairs:
+                    continue
+                is_free = i in old and j in new and _keeps_order((i, j), close)
+                if not (is_free and _nearly_one(stored[i], incoming[j], speaker_of)):
+                    break
+                close.append((i, j))
+        if is_covered and may_replace:
             left = set(old) - {i for i, _ in close}
             found.phantoms += (i for i in sorted(left) if _is_phantom(stored, i))
         found.pairs += close
@@ -162,13 +168,26 @@ def _adjoining(close: list[Pair], old: list[int], new: list[int], *, leads_in: b
     return kept
 
 
-def _next_to_the_anchor(
-    old: range, new: range, incoming: Sequence[Row], *, leads_in: bool
-) -> tuple[list[int], list[int]]:
-    """The one message on each side that touches it, unless a gap lies between."""
-    old, new = (old[-1:], new[-1:]) if leads_in else (old[:1], new[:1])
-    has_gap = any(parts_of(incoming[j + leads_in].parts).after_gap for j in new)
-    return ([], []) if has_gap else (list(old), list(new))
+def _outwards(old: range, new: range, incoming: Sequence[Row], *, leads_in: bool) -> Iterator[Pair]:
+    """The messages of both sides, abreast, from the anchor as far as a gap."""
+    step = -1 if leads_in else 1
+    for i, j in zip(old[::step], new[::step], strict=False):
+        if parts_of(incoming[j + leads_in].parts).after_gap:
+            return
+        yield i, j
+
+
+def _keeps_order(pair: Pair, others: list[Pair]) -> bool:
+    return all((pair[0] - i) * (pair[1] - j) > 0 for i, j in others)
+
+
+def _nearly_one(old: Row, new: Row, speaker_of: SpeakerOf) -> bool:
+    is_comparable = (old.from_screen or new.from_screen) and speaker_of(old) == speaker_of(new)
+    return bool(is_comparable and (_are_one(old, new) or _ratio(old, new) >= _NEARLY_THE_SAME))
+
+
+def _ratio(old: Row, new: Row) -> float:
+    return SequenceMatcher(None, old.text[:500], new.text[:500], autojunk=False).ratio()
 
 
 def _in_the_same_place(
@@ -185,11 +204,11 @@ def _in_the_same_place(
 
     def likeness(i: int, j: int) -> int:
         one, other = stored[i], incoming[j]
-        is_free = all((i - a) * (j - b) > 0 for a, b in close)
+        is_free = _keeps_order((i, j), close)
         is_read = one.from_screen or other.from_screen
         if not (is_free and is_read and speaker_of(one) == speaker_of(other)):
             return 0
-        ratio = SequenceMatcher(None, one.text[:500], other.text[:500]).ratio()
+        ratio = _ratio(one, other)
         if is_sure and one.from_screen:
             return 1 + int(10 * ratio) if ratio >= 0.5 or len(old) == len(new) else 0
         return 1 + int(10 * ratio) if ratio >= _NEARLY_THE_SAME else 0

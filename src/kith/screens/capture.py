@@ -11,6 +11,8 @@ from kith.sources.reading import Reading
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from kith.screens.shading import Shading
+
 Reader: TypeAlias = Callable[["Image"], Screen]
 
 #: `complete` reached the top of the chat, `limit` a limit, and `stopped` the end of what the user
@@ -33,6 +35,7 @@ class Shot:
     exact: bool = False
     #: How far down the chat it lies from the shot before, in pixels, where that was measured.
     moved: int | None = None
+    shading: "Shading | None" = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -88,6 +91,8 @@ class Capture:
     #: When following: the capture before had this title too, and the two do not overlap. It is
     #: either another chat of that name or a leap within the same one.
     repeats_title: bool = False
+    #: Some of its text was too small to be read surely.
+    has_small_text: bool = False
 
     @property
     def messages(self) -> tuple[Captured, ...]:

@@ -20,9 +20,9 @@ CONFLICT = -12
 # Characters by which slips may shift a text.
 _LEEWAY = 6
 
-_VOICE = "[语音]"
+_VOICE, _PICTURE = "[语音]", "[图片]"
 #: Only an outline tells these apart, and a wallpaper or an edge may hide or feign one.
-_UNFRAMED = {"[图片]", "[表情]"}
+_UNFRAMED = {_PICTURE, "[表情]"}
 _STOCK = re.compile("|".join(wordlists.beside(__file__)["stock"]))
 
 
@@ -52,10 +52,27 @@ def are_unframed(a: Item, b: Item) -> bool:
     return all(x.bubble.kind == "media" and x.bubble.text in _UNFRAMED for x in (a, b))
 
 
+def are_pictures(a: Item, b: Item) -> bool:
+    return all(x.bubble.kind == "media" and x.bubble.text == _PICTURE for x in (a, b))
+
+
+def are_one_picture(a: Item, b: Item) -> bool | None:
+    """Photographs from one camera all have one size, so only their pixels tell them apart."""
+    if not (are_pictures(a, b) and a.shading and b.shading and edge_offsets(a, b)):
+        return None
+    if a.estimated or b.estimated:
+        return None
+    from_top = not (a.bubble.cut_above or b.bubble.cut_above)
+    return a.shading.shows_the_same(b.shading, from_top=from_top)
+
+
 def of_words(a: Item, b: Item) -> float:
     ours, theirs = a.bubble, b.bubble
     cut = ours.partial or theirs.partial
     if "media" in (ours.kind, theirs.kind):
+        if (is_same := are_one_picture(a, b)) is not None:
+            # What passes for a picture may be a sticker in play, so a difference is no conflict.
+            return HINT + 1 if is_same else 0
         if a.key == b.key:
             return HINT if abs(a.width - b.width) <= max(a.width, b.width) / 10 else 0
         if is_voice_and_its_words(a, b):

@@ -15,6 +15,7 @@ from kith.screens.strips import Overlap, Strip, merged
 Order = Literal["any", "live", "upward", "downward"]
 Ending = Literal["complete", "limit", "stopped"]
 
+SMALL_TEXT = "the text is too small to be read surely; use the original screenshots"
 _UNCONFIRMED = {
     "unreadable": "could not be read",
     "blank": "has no text in it",
@@ -55,7 +56,7 @@ class Joiner:
         self._refusal: tuple[TitleCheck, str] | None = None
         self._taken: datetime | None = None
         self._failure = self._miss = ""
-        self._looks_like_a_group = self._at_beginning = False
+        self._looks_like_a_group = self._at_beginning = self._has_small_text = False
         # Where the latest screen lies in the last strip, and how far all have moved down.
         self._position = self._travel = 0
         self.screens = 0
@@ -88,6 +89,7 @@ class Joiner:
         self._check_title(shot, number)
         self._taken = self._taken or shot.taken
         self._at_beginning |= screen.shows_beginning
+        self._has_small_text |= screen.has_small_text
         self._looks_like_a_group |= screen.title.members is not None
         self._looks_like_a_group |= any(bubble.sender for bubble in screen.bubbles)
         for discard in screen.discards:
@@ -125,13 +127,14 @@ class Joiner:
         outcome, cause = self._outcome(len(kept), self._failure or failure, ending, cause)
         return Capture(
             outcome=outcome,
-            cause=cause,
+            cause=cause or (SMALL_TEXT if self._has_small_text else ""),
             stretches=kept,
             discards=tuple(self._discards.values()),
             screens=self.screens,
             title=self.title,
             is_group=is_group,
             title_check=title_check,
+            has_small_text=self._has_small_text,
         )
 
     def _outcome(self, kept: int, failure: str, ending: Ending, cause: str) -> tuple[Outcome, str]:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from dataclasses import replace
 from itertools import product
 
 from kith.screens import evidence, pieces
@@ -32,6 +33,23 @@ def overlaps(a: Strip, b: Strip) -> list[Overlap]:
         likeliest = sorted(shifts, key=shifts.__getitem__, reverse=True)[:_OFFSETS_TRIED]
         found += filter(None, (_by_words(a, b, shift) for shift in likeliest))
     return sorted((o for o in found if o.score >= HINT / 2), key=lambda o: o.score, reverse=True)
+
+
+def by_shading(upper: Strip, lower: Strip, *, exactly: bool) -> list[Overlap]:
+    """Where the end of one looks like the start of the other, and the words allow it."""
+    seam = upper.foot.seam_with(lower.head) if upper.foot and lower.head else None
+    if seam is None or seam.is_exact != exactly:
+        return []
+    overlap = at_offset(upper, lower, upper.bottom - seam.rows - lower.top)
+    matched = [(upper.items[at_a], lower.items[at_b]) for at_a, at_b in overlap.pairs]
+    if seam.is_exact and seam.rows >= _BROAD * min(upper.tolerance, lower.tolerance):
+        # The pixels outweigh whatever was made of a cut bubble, but not a figure that differs.
+        whole = [pair for pair in matched if not any(item.bubble.partial for item in pair)]
+        overlap = replace(overlap, score=evidence.of_pairs(whole), is_broad=True)
+    pictures = [evidence.are_one_picture(*pair) for pair in matched if evidence.are_pictures(*pair)]
+    if not matched or overlap.score < 0 or False in pictures:
+        return []
+    return [replace(overlap, score=max(overlap.score, HINT + 1)) if pictures else overlap]
 
 
 def share_a_telling_message(a: Strip, b: Strip) -> bool:

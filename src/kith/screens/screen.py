@@ -80,3 +80,5 @@ class Screen:
     pane: Box
     #: It shows the beginning of the chat, such as the notice that the two can now talk.
     shows_beginning: bool = False
+    #: The image was shrunk until slips are likely.
+    has_small_text: bool = False

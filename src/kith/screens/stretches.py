@@ -3,12 +3,13 @@
 import heapq
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from functools import partial
 from itertools import combinations, count, permutations
 
 from kith.screens import labels
 from kith.screens.capture import Captured, Stretch
 from kith.screens.evidence import HINT, SURE
-from kith.screens.overlaps import overlaps, share_a_telling_message
+from kith.screens.overlaps import by_shading, overlaps, share_a_telling_message
 from kith.screens.strips import Item, Overlap, Strip, merged
 from kith.sources.reading import Parts, Reading, Time
 from kith.sources.wechat_text import MY_NAME, UNNAMED_CONTACT
@@ -22,17 +23,24 @@ def joined(strips: Sequence[Strip]) -> list[Strip]:
     # Comparing every two screens closely is slow, so the plain cases are settled first.
     strips = _joined(strips, share_a_telling_message, 3 * SURE)
     left = _joined(strips, lambda a, b: True, SURE)
-    while hint := _unrivalled_hint(left):
+    while hint := _best_hint(left):
         left = [*(strip for strip in left if strip not in hint[:2]), merged(*hint)]
     return sorted(left, key=lambda strip: strip.screens[0])
 
 
-def _unrivalled_hint(strips: Sequence[Strip]) -> tuple[Strip, Strip, Overlap] | None:
+def _best_hint(strips: Sequence[Strip]) -> tuple[Strip, Strip, Overlap] | None:
+    surest_first = partial(by_shading, exactly=True), partial(by_shading, exactly=False), overlaps
+    return next(filter(None, (_unrivalled_hint(strips, ways) for ways in surest_first)), None)
+
+
+def _unrivalled_hint(
+    strips: Sequence[Strip], ways: Callable[[Strip, Strip], list[Overlap]]
+) -> tuple[Strip, Strip, Overlap] | None:
     """One 好的 or picture will do, if the space around it agrees and no other end fits there."""
     hints = [
         (upper, lower, overlap)
         for upper, lower in permutations(strips if len(strips) <= _MOST_FOR_HINTS else (), 2)
-        for overlap in {tuple(o.pairs): o for o in reversed(overlaps(upper, lower))}.values()
+        for overlap in {tuple(o.pairs): o for o in reversed(ways(upper, lower))}.values()
         if lower.top + overlap.offset > upper.top and _may_follow(upper, lower)
     ]
     for upper, lower, overlap in hints:

@@ -4,12 +4,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from kith.screens import labels, pieces
 from kith.screens.capture import Shot
 from kith.screens.labels import Label
 from kith.screens.screen import Bubble
 from kith.text import slips
+
+if TYPE_CHECKING:
+    from kith.screens.shading import Shading
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +33,8 @@ class Item:
     exact: bool
     #: Its height was worked out from its text.
     estimated: bool = False
+    #: Of media, as much as shows.
+    shading: "Shading | None" = None
 
     @property
     def height(self) -> int:
@@ -45,10 +51,13 @@ class Strip:
     bottom: int
     width: int
     screens: tuple[int, ...]
+    #: Of its highest screen and its lowest.
+    head: "Shading | None" = None
+    foot: "Shading | None" = None
 
     @classmethod
     def of(cls, shot: Shot, number: int) -> "Strip":
-        pane = shot.screen.pane
+        pane, shading = shot.screen.pane, shot.shading
         items = [
             Item(
                 bubble,
@@ -60,10 +69,13 @@ class Strip:
                 number,
                 Label(bubble.time_label, shot.taken) if bubble.time_label else None,
                 shot.exact,
+                shading=shading.inside(bubble.box, pane)
+                if shading and bubble.kind == "media"
+                else None,
             )
             for bubble in shot.screen.bubbles
         ]
-        return cls(items, 0, pane.bottom - pane.top, pane.right - pane.left, (number,))
+        return cls(items, 0, pane.height, pane.width, (number,), shading, shading)
 
     @cached_property
     def places(self) -> dict[str, list[int]]:
@@ -109,7 +121,8 @@ def merged(a: Strip, b: Strip, overlap: Overlap) -> Strip:
     rest = [*a.items[next_a:], *(item.moved(offset) for item in b.items[next_b:])]
     items += sorted(rest, key=lambda item: item.top)
     top, bottom = min(a.top, b.top + first_offset), max(a.bottom, b.bottom + offset)
-    return Strip(items, top, bottom, a.width, tuple(sorted({*a.screens, *b.screens})))
+    head, foot = (a if top == a.top else b).head, (a if bottom == a.bottom else b).foot
+    return Strip(items, top, bottom, a.width, tuple(sorted({*a.screens, *b.screens})), head, foot)
 
 
 def edge_offsets(a: Item, b: Item) -> list[int]:

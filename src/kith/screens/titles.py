@@ -47,12 +47,14 @@ def check(title: Title, names: Sequence[str]) -> Verdict:
 
 def shot_of(image: "Image", screen: Screen, taken: datetime | None = None, name: str = "") -> Shot:
     """The screen with its title cropped, so that the image need not be kept."""
+    from kith.screens.shading import Shading
+
     pane = screen.pane
     box = screen.title.box or Box(pane.left, 0, pane.right, pane.top)
     png = io.BytesIO()
     if screen.title.state != "absent" and box.right > box.left and box.bottom > box.top:
         image.crop(box).convert("RGB").save(png, "PNG")
-    return Shot(screen, taken, name, png.getvalue())
+    return Shot(screen, taken, name, png.getvalue(), shading=Shading.of(image, pane))
 
 
 def _is_name(seen: str, name: str) -> bool:

@@ -20,7 +20,7 @@ from kith.screens.pixels.pane import (
     shows_through,
     sides_around,
 )
-from kith.screens.pixels.patches import Patch, find_patches
+from kith.screens.pixels.patches import Patch, find_patches, patches_within
 from kith.screens.pixels.places import Layout, Place, Stage
 from kith.screens.pixels.signs import has_input_bar, is_a_chat
 from kith.screens.screen import Box
@@ -48,11 +48,15 @@ def layout(image: Image.Image) -> Layout:
 
 def layout_of(bitmap: Bitmap) -> Layout:
     patches = _without_panels_and_halos(find_patches(bitmap))
-    anchors = _anchors_of_one_pane(bitmap, without_avatars(patches, bitmap.box))
-    found = (anchors and _around(bitmap, patches, anchors)) or _without_words(bitmap, patches)
+    found = _with_words(bitmap, patches) or _between_bars(bitmap, patches)
     if not found:
         raise NotAChatError
     return found
+
+
+def _with_words(bitmap: Bitmap, patches: Sequence[Patch]) -> Layout | None:
+    anchors = _anchors_of_one_pane(bitmap, without_avatars(patches, bitmap.box))
+    return _around(bitmap, patches, anchors) if anchors else None
 
 
 def _without_panels_and_halos(patches: list[Patch]) -> list[Patch]:
@@ -148,8 +152,8 @@ def _columns_in(pane: Box, anchors: list[Patch], patches: Sequence[Patch], em: f
     return columns_of([*anchors, *more], pane, em)
 
 
-def _without_words(bitmap: Bitmap, patches: Sequence[Patch]) -> Layout | None:
-    """A chat that is empty, or shows only pictures. Its bars and avatars must vouch for it."""
+def _between_bars(bitmap: Bitmap, patches: Sequence[Patch]) -> Layout | None:
+    """Where no bubble leads to the pane, its bars and avatars must vouch for it."""
     whole = bitmap.box
     is_phone = whole.height > 1.3 * whole.width
     em = whole.width / _PHONE_WIDTH if is_phone else max(13, whole.height / _WINDOW_HEIGHT)
@@ -163,6 +167,17 @@ def _without_words(bitmap: Bitmap, patches: Sequence[Patch]) -> Layout | None:
     if pane.width < 12 * em or pane.height < 0.35 * whole.height:
         return None
     stage, header = _headed(Stage(bitmap, pane, ground, Columns(), em), y)
+    if header and header.has_menu and has_input_bar(stage):
+        # The only bubbles may have run into lines of their colour, or lost to the Send button.
+        inside = _without_panels_and_halos(patches_within(bitmap, stage.pane))
+        if found := _with_words(bitmap, inside):
+            return found
+    return _without_words(stage, header, patches)
+
+
+def _without_words(stage: Stage, header: Header | None, patches: Sequence[Patch]) -> Layout | None:
+    """A chat that is empty, or shows only pictures."""
+    pane, ground, em = stage.pane, stage.ground, stage.em
     places, avatars = _messages(stage, patches)
     has_bars = (
         header is not None and has_input_bar(stage) and (header.has_menu or header.has_writing)

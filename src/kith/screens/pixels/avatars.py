@@ -1,12 +1,12 @@
 """Finds the avatars in the two outer columns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
 
 from kith.screens.pixels.anchors import WIDEST_INSET, weight
-from kith.screens.pixels.bitmap import Array, blobs, crop, morphed, near, share_inside
+from kith.screens.pixels.bitmap import Array, area, blobs, crop, morphed, near, share_inside
 from kith.screens.pixels.patches import Patch, Side
 from kith.screens.pixels.places import Stage
 from kith.screens.screen import Box
@@ -85,7 +85,7 @@ def _on_plain_ground(stage: Stage, strip: Box, side: Side) -> list[Box]:
         morphed(drawn, cv2.MORPH_CLOSE, 0.45 * em, 0.3 * em), cv2.MORPH_OPEN, 0.7 * em, 3
     )
     found = []
-    for box in blobs(drawn, strip):
+    for box in _parted(blobs(drawn, strip), em):
         is_whole = not any(stage.cuts(box))
         wide_enough = box.width > 1.4 * em or stage.margin(box, side) == 0
         # A floating ball may touch an avatar and make it look taller.
@@ -96,6 +96,18 @@ def _on_plain_ground(stage: Stage, strip: Box, side: Side) -> list[Box]:
         ):
             found.append(box)
     return found
+
+
+def _parted(boxes: list[Box], em: float) -> Iterator[Box]:
+    """A floating ball may join two avatars into one shape."""
+    squares = [b for b in boxes if b.width > 1.4 * em and abs(b.width - b.height) < 0.2 * em]
+    usual = sorted(squares, key=area)[len(squares) // 2] if squares else None
+    for box in boxes:
+        if usual and 2.25 < box.height / usual.height < 3.5 and box.width < 4.5 * em:
+            yield usual._replace(top=box.top, bottom=box.top + usual.height)
+            yield usual._replace(top=box.bottom - usual.height, bottom=box.bottom)
+        else:
+            yield box
 
 
 def _on_wallpaper(stage: Stage, strip: Box, side: Side) -> list[Box]:

@@ -21,8 +21,10 @@ def find_bubbles(stage: Stage, patches: Sequence[Patch], avatars: Sequence[Box])
     has_tails = sum(patch.tail is not None for patch, _ in placed) > 0.5 * len(placed)
     places: list[Place] = []
     for patch, side in placed:
-        has_avatar = any(stage.is_beside(avatar, patch.box) for avatar in avatars)
-        if any(_holds(other, patch, has_avatar) for other, _ in placed):
+        has_avatar = any(
+            stage.is_beside(a, patch.box) and stage.side_of(a) == side for a in avatars
+        )
+        if any(_holds(stage, other, patch, has_avatar) for other, _ in placed):
             continue
         above = places[-1] if places else None
         hangs = above is not None and not has_avatar and _hangs_under(stage, patch, above)
@@ -50,9 +52,13 @@ def find_bubbles(stage: Stage, patches: Sequence[Patch], avatars: Sequence[Box])
     return places
 
 
-def _holds(outer: Patch, inner: Patch, has_avatar: bool) -> bool:
+def _holds(stage: Stage, outer: Patch, inner: Patch, has_avatar: bool) -> bool:
     """Whether one is a part of the other, and not a bubble on a flat part of the wallpaper."""
     if has_avatar and weight(inner) >= 2 and weight(outer) < 1:
+        return False
+    mine = stage.columns.mine
+    if has_avatar and mine and inner.fill.is_near(mine) and outer.fill.is_grey:
+        # Compression can draw one grey outline around my voice message and its transcript.
         return False
     return area(outer.box) > area(inner.box) and share_inside(inner.box, outer.box) > 0.8
 

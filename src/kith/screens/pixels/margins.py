@@ -19,21 +19,17 @@ def side_of(stage: Stage, patch: Patch, avatars: Sequence[Box]) -> Side | None:
     if box.height < LOWEST_BUBBLE * em and not any(stage.cuts(box)):
         return None
     beside = {stage.side_of(avatar) for avatar in avatars if stage.is_beside(avatar, box)}
-    witnessed = side_by_margins(box, stage.pane, em) or patch.tail
+    witnessed = by_shape = side_by_margins(box, stage.pane, em) or patch.tail
     if witnessed is None and len(beside) == 1 and not stage.cuts(box)[0]:
         witnessed = next(iter(beside))
     sides: list[Side] = ["right", "left"] if patch.fill.is_green else ["left", "right"]
     sides.sort(key=lambda side: side != witnessed)
     offsets = {side: stage.columns.offset(box, side) for side in sides}
-    if witnessed is None and not patch.fill.is_green:
-        # My longest transcripts all but reach their column.
-        to_left, to_right = offsets["left"], offsets["right"]
-        if (
-            to_left is not None
-            and to_right is not None
-            and abs(to_left) - abs(to_right) > 0.25 * em
-        ):
-            offsets = {"right": to_right, "left": to_left}
+    if by_shape is None and not patch.fill.is_green:
+        # The longest transcripts all but reach both columns, and a ball may pass for an avatar.
+        misses = {side: abs(offset) for side, offset in offsets.items() if offset is not None}
+        if len(misses) == 2 and abs(misses["left"] - misses["right"]) > 0.25 * em:
+            offsets = {side: offsets[side] for side in sorted(sides, key=misses.__getitem__)}
     for side, offset in offsets.items():
         if offset is not None and abs(offset) <= 0.45 * em:
             return side

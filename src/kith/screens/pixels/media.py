@@ -114,6 +114,9 @@ def _beside(stage: Stage, drawn: Array, avatar: Box, end: int) -> Box | None:
     if not main:
         return None
     box = max(main, key=lambda part: part.width * part.height)
+    if stage.cuts(avatar)[0] and box.top >= avatar.bottom and _is_flat(stage, box):
+        # It is the quote under a message that has all but scrolled away.
+        return None
     left, right = min(avatar.right, box.right) - 3, max(avatar.left, box.left) + 3
     between = crop(stage.bitmap.soft, avatar._replace(left=left, right=right))
     if stage.ground and near(between, stage.ground, 12, 20).mean(axis=0).max() < 0.5 * 255:
@@ -156,10 +159,20 @@ def _is_level_or_under(stage: Stage, box: Box, place: Place) -> bool:
 
 def _is_sliver(stage: Stage, place: Place) -> bool:
     """Whether it is the end of a bubble or a quote that the pane's edge has cut."""
-    if not (place.cut_above or place.cut_below) or place.box.height > 3.6 * stage.em:
-        return False
-    fill = stage.bitmap.colour_of(place.box)
-    flat = near(crop(stage.bitmap.soft, place.box), fill, 5, 9).mean() > 0.55 * 255
+    box = place.box
+    fill = stage.columns.mine if place.is_me else stage.columns.theirs
+    if place.cut_above and fill and box.height < 5 * stage.em:
+        # The end of a bubble and its quote together are not of one colour.
+        edge = box._replace(top=box.top + 1, bottom=box.top + 4)
+        if stage.bitmap.colour_of(edge).is_near(fill):
+            return True
+    is_cut = place.cut_above or place.cut_below
+    return is_cut and box.height <= 3.6 * stage.em and _is_flat(stage, box)
+
+
+def _is_flat(stage: Stage, box: Box) -> bool:
+    fill = stage.bitmap.colour_of(box)
+    flat = near(crop(stage.bitmap.soft, box), fill, 5, 9).mean() > 0.55 * 255
     return bool(flat and (fill.is_grey or fill.is_green))
 
 

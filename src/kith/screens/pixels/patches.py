@@ -36,6 +36,8 @@ _T = TypeVar("_T")
 _TOLERANCES = ((2, 4), (4, 9), (11, 16))
 _FILLS_OF_A_KIND = 4
 _INK_CONTRAST = 40
+#: As a share of the strongest ink.
+_SPECK = 0.3
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -69,10 +71,11 @@ def find_patches(bitmap: Bitmap) -> list[Patch]:
     return _patches_of(bitmap, _limited(shapes, 20 * MAX_PATCHES))
 
 
-def patches_within(bitmap: Bitmap, zone: Box, fill: Colour) -> list[Patch]:
-    """Those of one fill, as if the image ended where the zone does."""
+def patches_within(bitmap: Bitmap, zone: Box, only: Colour | None = None) -> list[Patch]:
+    """As if the image ended where the zone does."""
     shapes = (
         shape._replace(box=moved(shape.box, *zone[:2]), tips=[zone.left + x for x in shape.tips])
+        for fill in ([only] if only else _likely_fills(bitmap))
         for tolerance in _TOLERANCES[:2]
         for shape in rectangles(near(crop(bitmap.soft, zone), fill, *tolerance))
     )
@@ -122,7 +125,9 @@ def patch_at(bitmap: Bitmap, box: Box, fill: Colour, tips: list[list[int]]) -> P
     ink = cv2.absdiff(luma, np.full_like(luma, fill.luma))
     ink[ink < _INK_CONTRAST] = 0
     _clear_rim(ink)
-    bands = [bottom - top for top, bottom in runs(ink.max(axis=1))]
+    # Compression leaves faint specks between close lines, which would make one band of them.
+    strongest = ink.max(axis=1)
+    bands = [bottom - top for top, bottom in runs(strongest > _SPECK * strongest.max())]
     if not bands:
         return None
     inked, written = ink > 0, extent(ink)

@@ -22,6 +22,8 @@ _CALL, _LINK, _TRANSFER = "[通话]", "[链接]", "[转账]"
 _LEAST_CONFIDENCE, _LEAST_TITLE_CONFIDENCE = 0.35, 0.8
 #: A name that was blurred on purpose is fainter, and could be read as another.
 _LEAST_TITLE_CONTRAST = 100
+#: In pixels. A desktop at 100% has 14, and at 10 a 5 is often read as an S.
+_LEAST_SURE_EM = 11.5
 _DASHES = re.compile(r"[-—–_ ]{6,}")
 
 
@@ -48,6 +50,7 @@ def read(image: Image.Image) -> Screen:
         discards=tuple(sorted(around.discards, key=lambda discard: discard.box.top)),
         pane=layout.pane,
         shows_beginning=around.shows_beginning,
+        has_small_text=layout.em < _LEAST_SURE_EM,
     )
 
 
