@@ -87,7 +87,7 @@ class Insights:
             talks = FileTalks(path, spool, ReadOptions(date_order=date_order), who)
             for talk in talks:
                 rows = (row for row in talk.rows if period.allows(0, row.at))
-                analyser.read(replace(talk, rows=rows))
+                analyser.read(replace(talk, rows=rows) if since or until else talk)
         subject = talks.titles[0] if len(talks.titles) == 1 else path.name
         return analyser.result(subject, language, limit, talks.warnings)
 

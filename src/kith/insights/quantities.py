@@ -32,7 +32,9 @@ _ORDERED = re.compile(rf"{longest_of(_LISTS['ordering'])} (?:about |around |anot
 _RUNNING = re.compile(rf"{longest_of(_LISTS['running'])} (?:a )?\Z")
 _PLURAL = re.compile(r" ((?:[a-z]{3,} )??[a-z]{2,}[^su\W]s)(?![a-z])")
 _NUMBER_WORD = re.compile(longest_of(_LISTS["number_words"]))
-_MAY_HOLD_ONE = re.compile(f"[0-9两二三四五六七八九十百千万]|{_NUMBER_WORD.pattern}")
+_MAY_HOLD_ONE = re.compile(
+    "|".join([*"0123456789两二三四五六七八九十百千万", *_LISTS["number_words"]])
+)
 _MEASURES, _NEITHER = frozenset(_LISTS["measures"]), frozenset(_LISTS["neither"])
 # Longer runs of digits are phone numbers and ids.
 _LARGEST = 10**10
@@ -47,9 +49,12 @@ class Quantity(NamedTuple):
     unit: str | None
 
 
-def quantities(folded: str) -> Iterator[Quantity]:
-    if not _MAY_HOLD_ONE.search(folded):
-        return
+def quantities(folded: str) -> list[Quantity]:
+    """Sums before counts."""
+    return sorted(_quantities(folded)) if _MAY_HOLD_ONE.search(folded) else []
+
+
+def _quantities(folded: str) -> Iterator[Quantity]:
     spelled = (
         Amount(*found.span(), count, count, False, False)
         for found in _NUMBER_WORD.finditer(folded)

@@ -5,7 +5,7 @@ Where wechat-assistant has a rule for the words of one, they are cut by that rul
 
 import re
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from kith.insights.quantities import quantities
@@ -31,6 +31,7 @@ _BY_RULE: dict[RequirementType, re.Pattern[str]] = {
 }
 _CUE = re.compile("约|见面|开会|讨论|之前|截止|deadline|meet|discuss|catch up|get together|call")
 _SPACE_BEFORE_UNIT = re.compile(r" (?=[\u4e00-\u9fff])")
+_MINUTE = timedelta(minutes=1)
 _LONGEST = 4_000
 
 
@@ -49,7 +50,7 @@ def requirements(text: str, folded: str, said: datetime, *, is_dated: bool) -> I
     times = moments(folded, said)
     if times or _CUE.search(folded):
         yield from _of_time(text, folded, times, said, is_dated)
-    for one in sorted(quantities(folded)):
+    for one in quantities(folded):
         if not any(time.start <= one.start < time.end for time in times):
             words = text[one.start : one.end]
             low, high = (int(n) if n == int(n) else n for n in (one.low, one.high))
@@ -67,14 +68,15 @@ def _of_time(
         values = _values(time, kind == "deadline") if is_dated else (None, None)
         return Found(kind, content, text[time.start : time.end], *values)
 
+    kinds = {time: _kind_of(time, said) for time in times}
     for kind, pattern in _BY_RULE.items():
-        untaken = list(times)
+        untaken = times
         for match in pattern.finditer(folded):
             time = _time_of(match, times, kind)
             untaken = [one for one in untaken if one is not time]
             yield timed(kind, *match.span(), time)
         for time in untaken:
-            if kind == _kind_of(time, said):
+            if kind == kinds[time]:
                 yield timed(kind, time.start, time.end, time)
 
 
@@ -89,7 +91,7 @@ def _time_of(match: re.Match[str], times: list[Moment], kind: RequirementType) -
 
 def _kind_of(time: Moment, said: datetime) -> RequirementType | None:
     """What is past, or merely today or this year, requires nothing."""
-    if time.last < said.replace(second=0, microsecond=0):
+    if time.last <= said - _MINUTE:
         return None
     if time.is_deadline:
         return "deadline"

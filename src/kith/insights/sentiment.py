@@ -76,14 +76,14 @@ def score(folded: str) -> float:
     lexicon = _lexicon()
     total, counted_to = 0.0, 0
     signs: dict[str, float] = {}
-    hints: list[float] = []
+    hints: list[tuple[int, float]] = []
     for found in lexicon.finder.pattern_for(folded).finditer(folded):
         word, start = found[0], found.start()
         role, weight = lexicon.entries[word]
         if role == "sign":
             signs[word] = weight
         elif role == "hint":
-            hints.append(0 if _asks(folded, start) else weight)
+            hints.append((start, weight))
         elif role == "word" and (weight := _in_context(folded, start, word, weight)):
             if total and lexicon.contrast.search(folded, counted_to, start):
                 total /= 4  # What follows "but" is what is meant.
@@ -92,7 +92,8 @@ def score(folded: str) -> float:
         return total + sum(signs.values())
     if len(folded) > _LONGEST_CURT or lexicon.matter_of_fact.search(folded):
         return 0
-    return -1 if -1 in hints else 1 if 1 in hints else max(-1, sum(hints))
+    meant = [weight for start, weight in hints if not _asks(folded, start)]
+    return -1 if -1 in meant else 1 if 1 in meant else max(-1, sum(meant))
 
 
 def _in_context(folded: str, start: int, word: str, weight: float) -> float:

@@ -191,5 +191,5 @@ def pieces(folded: str) -> Iterator[Piece]:
     for match in pattern.finditer(folded):
         number = int(str(match.lastgroup)[1:])
         kind, names = forms[number]
-        found = ((name, match[f"{name}_{number}"]) for name in names)
-        yield Piece(kind, *match.span(), {name: text for name, text in found if text is not None})
+        fields = {name: text for name in names if (text := match[f"{name}_{number}"]) is not None}
+        yield Piece(kind, *match.span(), fields)

@@ -65,7 +65,9 @@ def _moments(folded: str, said: datetime, ahead: bool) -> Iterator[Moment]:
             continue
         way = run["day"].fields.get("way") if "day" in run else None
         is_deadline = bool(before or after or way in ("内", "within"))
-        is_deadline |= any(_UP_TO.search(folded, start, one.start) for one in run.values())
+        is_deadline |= len(run) > 1 and any(
+            _UP_TO.search(folded, start, one.start) for one in run.values()
+        )
         with suppress(ValueError, OverflowError):  # As 2月30日 and 25点.
             first, last, unit = _resolved(run, said.replace(second=0, microsecond=0), ahead)
             span = before.start() if before else start, after.end() if after else end
