@@ -24,7 +24,7 @@ def all_it_shows(agent):
         found,
         agent.search("diagnosis"),
         agent.search(","),
-        agent.recall("boat diagnosis"),
+        *agent.recall("boat diagnosis").results,
         agent.messages.around(found.results[0].id),
         agent.stats(),
         *(agent.brief(person.id, about="boat diagnosis") for person in agent.people.list()),

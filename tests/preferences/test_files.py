@@ -273,5 +273,8 @@ def test_linkedin_comes_from_my_mail_and_my_export(user, files):
     assert len(text.partition("## LinkedIn")[2].split()) < 400
     user.kith.erase.message("msg_1")
     assert "nora-vale" not in user.profile.read_text(encoding="utf-8")
+    assert "Fernworks" in user.profile.read_text(encoding="utf-8")
+    user.kith.erase.reset()
+    assert "Fernworks" not in user.profile.read_text(encoding="utf-8")
     with pytest.raises(InputError, match="holds no Profile"):
         user.prefs.profile.linkedin(files.write("Skills.csv", "Name\nSQL\n"))

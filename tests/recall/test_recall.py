@@ -63,3 +63,19 @@ def test_a_filter_keeps_other_people_out(kith):
 
 def test_nothing_relevant_gives_nothing(kith):
     assert kith.recall("what is the submarine for").results == ()
+
+
+def test_a_question_of_which_little_was_said_is_marked_so(kith):
+    found = kith.recall("Did Maya move her submarine to the Antarctic research station?")
+
+    assert (found.relevance, "submarine" in found.unsaid) == ("weak", True)
+    assert kith.recall("Where did Maya move?").relevance == "good"
+    assert kith.recall("submarine").relevance == "none"
+
+
+def test_the_reasons_add_up_to_the_score_and_are_printed(kith, run):
+    (best,) = kith.recall("What is Maya allergic to?", limit=1, explain=True).results
+
+    assert sum(best.reasons.values()) == pytest.approx(best.score, abs=0.05)
+    assert {"words", "speaker"} <= best.reasons.keys()
+    assert "speaker +" in run("recall", "What is Maya allergic to?", "--explain").stdout

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kith import config
-from kith.api import _group_files, _preference_files
+from kith.api import _group_files, _preference_files, _reply_forgetting
 from kith.api._snapshot import Snapshot
 from kith.contacts import rulings
 from kith.errors import AmbiguousNameError, BusyError, NotFoundError, StoreError
@@ -98,6 +98,7 @@ class Home:
     def apply_retention(self, days: int | None, *, wait: bool) -> None:
         if not days:
             return
+        _reply_forgetting.apply_retention(self, days, wait=wait)
         with self.database.reading() as db:
             firsts = [sender.first_at or 0 for sender in accounts.senders(db) if sender.messages]
         if firsts and min(firsts) < self.cutoff(days):

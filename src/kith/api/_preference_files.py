@@ -35,6 +35,17 @@ def erasing(home: "Home", now: Snapshot) -> Iterator[None]:
             rulings.record(now.db, home.now(), ruling)
 
 
+def empty_free_text(home: "Home") -> None:
+    """For the reset of a home. These blocks name the user, and rest on no message."""
+    if are_kept(home):
+        from kith.preferences.files import Files
+
+        with suppress(StoreError):  # The erasure lists a file that is out of reach.
+            kept = Files(home.path)
+            for block in filter(kept.text, ("about", "linkedin")):
+                kept.put_text(block, [])
+
+
 def after_change(home: "Home", *, erased: bool) -> None:
     """Called after the commit of an import, an undo, an erasure or a decision about people."""
     with home.database.reading() as db:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from kith import config
-from kith.api import _reply_forgetting
+from kith.api import _preference_files, _reply_forgetting
 from kith.api._home import Home
 from kith.api._snapshot import Snapshot
 from kith.api.messages import find_message
@@ -86,6 +86,7 @@ class Erase:
             accounts.delete_unheld(now.db)
             nameless = replace(now.settings, name="", aliases=(), platform_aliases={})
             config.save(self._home.path, nameless)
+            _preference_files.empty_free_text(self._home)
 
         return self._carry_out(choose, confirm, clear, everything=True)
 

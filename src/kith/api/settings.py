@@ -61,6 +61,8 @@ class Config:
 
         `confirm` is asked if a retention period would erase messages at once.
         """
+        if self._home.is_for_agent:
+            raise InvalidArgumentError(f"only the user can set {key}")
         typed = value.strip().casefold()
         match key.casefold().replace("-", "_").replace(".", "_"):
             case "name":
@@ -93,8 +95,6 @@ class Config:
             case setting if setting in _OF_PREFERENCES:
                 settings = _with(self.get(), setting, typed)
             case setting if setting in _OF_THE_CHANNEL:
-                if self._home.is_for_agent:
-                    raise InvalidArgumentError(f"only the user can set {setting}")
                 settings = _with_channel_setting(self.get(), setting, value.strip())
             case "tool_sets":
                 settings = replace(self.get(), tool_sets=config.tool_sets(value))

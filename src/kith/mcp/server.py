@@ -49,6 +49,8 @@ _PURPOSES = {
 def build(kith: Kith, *, read_only: bool = False, sets: Collection[str] = ()) -> MCPServer:
     """With `sets`, just those. Without, the usual ones, and the others on an agent's request."""
     standing = _standing(kith)
+    if sets and "memory" not in sets:
+        standing = "\n".join(one for one in standing.split("\n") if "`memory_recall`" not in one)
     advice = [_MEMORY] if not sets or "memory" in sets else []
     if not sets or "voice" in sets:
         advice += [_VOICE, "Then revise your draft with check_draft."]

@@ -19,10 +19,19 @@ _MOST_OF_A_CONJUNCTION = 100
 
 
 class Postings:
-    """A list that is longer than `most` is cut to its newest, and its length is estimated."""
+    """A list that is longer than `most` is cut to its newest, and its length is estimated.
+
+    Once `enough` messages have rare terms, those with only common ones are not looked for.
+    """
 
     def __init__(
-        self, db: Transaction, terms: Sequence[Term], scope: Scope, total: int, most: int
+        self,
+        db: Transaction,
+        terms: Sequence[Term],
+        scope: Scope,
+        total: int,
+        most: int,
+        enough: int = 0,
     ) -> None:
         self._db, self._total, self._most = db, max(total, 1), most
         self.terms = terms
@@ -41,7 +50,8 @@ class Postings:
             self._note(ids, [term])
             self._common += [term] * (len(ids) == most)
         self._common.sort(key=self._counts.__getitem__)
-        self._conjoin(scope)
+        if not enough or sum(n for n in self._counts.values() if n < most) < enough:
+            self._conjoin(scope)
 
     def rarity(self, count: float) -> float:
         return math.log(1 + max(self._total - count + 0.5, 0.5) / (count + 0.5))

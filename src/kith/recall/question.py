@@ -38,8 +38,9 @@ _PART_OF_A_WORD = 0.5
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    #: In the order in which it names them.
-    about: tuple[PersonEntry, ...]
+    about: frozenset[PersonEntry]
+    #: Those who bear the first name in it.
+    named_first: frozenset[PersonEntry]
     #: The names by which it calls them.
     names: tuple[Phrase, ...]
     is_of_me: bool
@@ -74,7 +75,8 @@ def read(
     heaviest = sorted(weights, key=lambda word: -max(weights[word].values()))[:_MOST_TERMS]
     in_order = sorted(bearers, key=_line(folded).find)
     return Question(
-        about=tuple(dict.fromkeys(person for name in in_order for person in bearers[name])),
+        about=frozenset(person for name in in_order for person in bearers[name]),
+        named_first=frozenset(person for name in in_order[:1] for person in bearers[name]),
         names=tuple(tuple(name.split()) for name in in_order),
         is_of_me=bool(_OF_ME.search(folded)),
         terms=tuple(
@@ -127,7 +129,7 @@ def _spellings(person: PersonEntry) -> Iterator[str]:
 def _sentences(folded: str, times: periods.Named) -> Iterator[tuple[str, float]]:
     """Each with what its words count for. People ramble, and then ask."""
     dates = []
-    for start, end in times.spans:
+    for start, end in times.spans if times.is_absolute else ():
         dates.append(folded[start:end])
         folded = folded[:start] + "," * (end - start) + folded[end:]
     sentences = [one for one in _SENTENCE.findall(folded) if one.strip()][-_MOST_SENTENCES:]
@@ -137,11 +139,7 @@ def _sentences(folded: str, times: periods.Named) -> Iterator[tuple[str, float]]
         earlier = _IN_AN_EARLIER_QUESTION if is_asked else _IN_AN_ASIDE
         yield sentence, 1.0 if number == asking[-1] else earlier
     # A message may give the date in the same words.
-    spoken = ",".join(dates)
-    yield (
-        (re.sub("[0-9]+(?:st|nd|rd|th)?", ",", spoken) if times.is_absolute else spoken),
-        _IN_A_DATE,
-    )
+    yield re.sub("[0-9]+(?:st|nd|rd|th)?", ",", ",".join(dates)), _IN_A_DATE
 
 
 def _words(all_tokens: list[str]) -> Iterator[tuple[str, float]]:

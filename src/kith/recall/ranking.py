@@ -26,14 +26,15 @@ from kith.text.folding import fold
 from kith.text.stamps import DAY
 
 # So many matches are listed for each word, then placed, then read, then read with neighbours.
-_LISTED, _PLACED, _READ, _SURROUNDED = 600, 800, 100, 40
+_LISTED, _PLACED, _READ, _SURROUNDED = 600, 500, 80, 30
+_LISTED_IN_ALL = 5_000
 _LEADING_ON = 4
 # Where a question gives only a person or a time, their messages are read without a word to go by.
 _READ_BLIND = 120
 _MOST_PERIODS = 4
 _TOLD_WITHIN = 2 * DAY
 # Each result costs the next one from its sitting so much, and one in the same words more.
-_SAME_SITTING, _SAME_WORDS = 0.1, 2.0
+_SAME_SITTING, _SAME_WORDS = 0.05, 2.0
 _MOST_VARIED = 40
 
 
@@ -132,7 +133,8 @@ def _postings(
     db: Transaction, question: Question, scope: Scope, theirs: Scope | None, total: int
 ) -> Postings:
     names = [Term(" ".join(name), (name,)) for name in question.names]
-    postings = Postings(db, question.terms or names, scope, total, _LISTED)
+    terms = question.terms or names
+    postings = Postings(db, terms, scope, total, min(_LISTED, _LISTED_IN_ALL // max(len(terms), 1)))
     postings.add_related(theirs if theirs and total > _PLACED * 10 else scope)
     # What the person who is asked about said, or what was said then, must not be crowded out.
     for narrower in filter(None, (theirs, *_within(question, theirs or scope))):

@@ -23,7 +23,7 @@ from kith.text.stamps import DAY
 WEIGHTS = {
     "words": 2.2,
     "any word": 2.2,
-    "related words": 2.5,
+    "related words": 3.5,
     "words together": 0.8,
     "answers a question": 1.9,
     "neighbours": 0.8,
@@ -34,16 +34,16 @@ WEIGHTS = {
     "not their chat": -2.0,
     "date": 6.0,
     "tells of the date": 2.1,
-    "recent": 1.0,
+    "recent": 0.5,
     "kind of answer": 1.7,
     "of themselves": 0.4,
     "opens a sitting": 0.5,
-    "says little": -1.0,
+    "says little": -1.5,
 }
 
 _LISTS = wordlists.beside(__file__)
 _HAS = {name: re.compile("|".join(_LISTS[name])).search for name in ("time", "number")}
-_I, _YOU = (re.compile("|".join(_LISTS[name])).findall for name in ("i", "you"))
+_I, _YOU = ([f" {word} " for word in _LISTS[name]] for name in ("i", "you"))
 _ASKED = re.compile(rf"[^.!?。！？\n]*(?:{'|'.join(_LISTS['asking'])})")
 _READ_CHARS = 1_000
 _SHORT_CHARS = 4
@@ -75,15 +75,20 @@ class Judge:
     def speaker(self, sender_id: int) -> float:
         person, about = self.directory.senders[sender_id].person, self.question.about
         if person in about:
-            return 1 if person is about[0] else _LATER_NAMED
+            return 1 if person in self.question.named_first else _LATER_NAMED
         return _MYSELF * bool(self.question.is_of_me and person and person.is_me)
 
     def date(self, at: int) -> float:
         times = self.question.times
         if not times.periods:
             return 0
-        lag = min(max(at - p.until - DAY, _BEFOREHAND * (p.since - at), 0) for p in times.periods)
-        nearness = 1 / (1 + lag / DAY / _DAYS_TO_HALVE) if lag < _MOST_DAYS * DAY else 0
+        lag = min(
+            max(at + 1 - one.until, _BEFOREHAND * (one.since - at), 0) for one in times.periods
+        )
+        days = lag / DAY
+        # The day after is nearly as good.
+        days -= 0.9 * min(days, 1)
+        nearness = 1 / (1 + days / _DAYS_TO_HALVE) if days < _MOST_DAYS else 0
         return nearness if times.is_absolute else nearness * _AS_SOMEBODY_SAID
 
 
@@ -136,7 +141,7 @@ class Reasons:
                 _HAS[wanted](text) if wanted in _HAS else self._has_a_name(row)
                 for wanted in question.wants
             ),
-            "of themselves": math.log1p(len(_I(text))) - math.log1p(len(_YOU(text))),
+            "of themselves": _how_often(_I, match.line) - _how_often(_YOU, match.line),
             "opens a sitting": self._pool.opens_a_sitting(row),
             "says little": len(text) <= _SHORT_CHARS and not match.worth,
         }
@@ -152,7 +157,7 @@ class Reasons:
             for other in others:
                 for term, worth in pool.match(other).worth.items():
                     best[term] = max(best.get(term, 0), worth - own.get(term, 0))
-            return sum(best.values()) / self._unit
+            return sum(best.values()) / self._unit if best else 0
 
         # The last and the next message of either side.
         nearest = (
@@ -211,6 +216,10 @@ class Reasons:
         counts = ((pair, sum(pair in line for line in lines)) for pair in found)
         shares = ((pair, n, 1 if pair.isascii() else 0.4) for pair, n in counts if n)
         return [(pair, share * self._judge.postings.rarity(n)) for pair, n, share in shares]
+
+
+def _how_often(words: list[str], line: str) -> float:
+    return math.log1p(sum(map(line.count, words)))
 
 
 def _by_sentence(worth: dict[Term, float]) -> dict[int, float]:

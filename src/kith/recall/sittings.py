@@ -33,10 +33,12 @@ class Sittings:
         ]
 
     def number(self, conversation: int, at: int) -> int | None:
-        index = bisect_left(self._places, (conversation, at))
-        beside = (n for n in (index, index - 1) if 0 <= n < len(self._places))
-        near = (n for n in beside if _are_together(self._places[n], (conversation, at)))
-        return next((self._numbers[n] for n in near), None)
+        place = conversation, at
+        index = bisect_left(self._places, place)
+        for near in (index, index - 1):
+            if 0 <= near < len(self._places) and _are_together(self._places[near], place):
+                return self._numbers[near]
+        return None
 
     def worth_at(self, conversation: int, at: int) -> float:
         number = self.number(conversation, at)

@@ -45,7 +45,7 @@ def related(word: str) -> tuple[Phrase, ...]:
     entries += [form for entry in entries for form in lexicon["forms"].get(entry, ())]
     near = [one for entry in entries for one in lexicon["related"].get(entry, ())]
     near += [form for one in near for form in lexicon["forms"].get(one, ())]
-    written = (one for each in (*near, *_derived(word)) for one in _scripts(each))
+    written = (one for each in (*near, *_derived(word), *_halves(word)) for one in _scripts(each))
     found = dict.fromkeys(tuple(tokens.tokens(one)) for one in written)
     return tuple(phrase for phrase in found if phrase not in spellings(word))
 
@@ -75,6 +75,12 @@ def _derived(word: str) -> Iterator[str]:
         yield from (root for root in roots if len(root) > _SHORTEST_ROOT)
         if len(entry) >= _SHORTEST_ROOT:
             yield from (entry.removesuffix("e") + ending for ending in _ENDINGS[:5])
+
+
+def _halves(word: str) -> Iterator[str]:
+    """Road trip for roadtrip. Those that are no two words are simply not found."""
+    if word.isascii() and word.isalpha() and len(word) in range(7, 13):
+        yield from (f"{word[:n]} {word[n:]}" for n in range(3, len(word) - 2))
 
 
 @cache
