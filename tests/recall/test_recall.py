@@ -79,3 +79,9 @@ def test_the_reasons_add_up_to_the_score_and_are_printed(kith, run):
     assert sum(best.reasons.values()) == pytest.approx(best.score, abs=0.05)
     assert {"words", "speaker"} <= best.reasons.keys()
     assert "speaker +" in run("recall", "What is Maya allergic to?", "--explain").stdout
+
+
+def test_words_that_only_others_said_do_not_answer_for_the_person_asked_about(kith):
+    found = kith.recall("李先生什么时候交房")
+
+    assert (found.results[0].sender, found.relevance) == ("李先生", "weak")

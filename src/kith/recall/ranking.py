@@ -88,7 +88,12 @@ def rank(
     placed = messages.placed(db, postings.best(max(_PLACED, wanted)))
     pool, sittings = Pool(db, scope, matcher), Sittings(placed, postings)
     pool.add_ids(_likeliest(placed, judge, sittings)[: max(_READ, wanted + 1)])
-    pool.add(_by_person_and_time(db, directory, question, theirs or scope))
+    for then in _within(question, theirs or scope):
+        pool.add(_latest(db, directory, then))
+    # With only a name, or words that only others said, what they did say is the best there is.
+    is_only_a_name = not question.terms and not question.times.periods
+    if theirs and (is_only_a_name or (placed and not any(judge.speaker(p[3]) for p in placed))):
+        pool.add(_latest(db, directory, theirs))
     pool.add_ids(also)
 
     reasons = Reasons(judge, matcher, pool, sittings)
@@ -113,7 +118,7 @@ def rank(
         on_the_subject=frozenset(one.row.id for one in scored if _is_on_the_subject(one, pool)),
         focus=[term.word for term in by_rarity if postings.is_anywhere(term)],
         unsaid=[t.word for t in by_rarity if t.weight == 1 and not postings.is_anywhere(t)],
-        coverage=max((_coverage(one.row, pool, postings) for one in scored[:10]), default=0),
+        coverage=max((_coverage(one, pool, postings) for one in scored[:10]), default=0),
     )
 
 
@@ -163,17 +168,11 @@ def _roughly(row: Row, by_words: dict[int, float], judge: Judge) -> float:
     return 4 * by_words[row.id] + judge.at_first_sight(row.sender_id, row.at) / 2
 
 
-def _by_person_and_time(
-    db: Transaction, directory: Directory, question: Question, scope: Scope
-) -> Iterator[Row]:
-    is_only_a_name = question.about and not question.terms and not question.times.periods
-    for within in [scope] if is_only_a_name else _within(question, scope):
-        chats = scopes.conversations_in(directory, within)
-        each = max(_READ_BLIND // max(len(chats), 1), 1)
-        rows = (
-            row for key in chats for row in islice(messages.newest_first(db, key, within), each)
-        )
-        yield from islice(rows, _READ_BLIND)
+def _latest(db: Transaction, directory: Directory, scope: Scope) -> Iterator[Row]:
+    chats = scopes.conversations_in(directory, scope)
+    each = max(_READ_BLIND // max(len(chats), 1), 1)
+    rows = (row for key in chats for row in islice(messages.newest_first(db, key, scope), each))
+    return islice(rows, _READ_BLIND)
 
 
 def _varied(scored: list[Scored], sittings: Sittings) -> Iterator[Scored]:
@@ -200,7 +199,10 @@ def _is_on_the_subject(one: Scored, pool: Pool) -> bool:
     return any(pool.match(row).counts for row in (one.row, *asking))
 
 
-def _coverage(row: Row, pool: Pool, postings: Postings) -> float:
+def _coverage(scored: Scored, pool: Pool, postings: Postings) -> float:
+    if "not their chat" in scored.reasons:
+        return 0
+    row = scored.row
     asked = [term for term in postings.terms if term.weight > 0.5]
     passage = [pool.match(one).worth for one in (row, *pool.before(row)[:2], *pool.after(row)[:1])]
     found = sum(postings.worth[term] for term in asked if any(term in one for one in passage))
