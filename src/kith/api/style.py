@@ -2,30 +2,26 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 from typing import Protocol
 
-from msgspec import structs
-
-from kith.api import _stats
+from kith.api import _meaning, _similar, _stats
 from kith.api._arguments import as_path, checked_limit, checked_query
 from kith.api._home import Home
 from kith.api._snapshot import Snapshot
-from kith.errors import InvalidArgumentError, KithError
-from kith.ledger import ids, views
+from kith.errors import InvalidArgumentError, KithError, ModelError
 from kith.store import files
 from kith.store.rows import Row
 from kith.style import audience, examples, holdout, profile_files
-from kith.style.interactions import Interaction
 from kith.style.voice import NOTHING_WRITTEN, Measured, Voice
 from kith.types import (
     Analysis,
     BenchmarkCase,
     Coverage,
     DraftCheck,
-    Example,
-    Exchange,
     NoProfile,
     OwnMessage,
     OwnMessages,
@@ -111,11 +107,18 @@ class Style:
         must_exist: bool = False,
     ) -> Similar:
         """How the user answered messages like this one."""
-        with self._home.reading() as now:
-            chosen = audience.select(
-                now.corpus, person=person, context=context, platform=platform, must_exist=must_exist
-            )
-            return _similar(now, chosen, message, checked_limit(limit, _MOST_EXAMPLES))
+        request = _similar.Request(
+            message=checked_query(message, "message"),
+            choose=partial(
+                audience.select,
+                person=person,
+                context=context,
+                platform=platform,
+                must_exist=must_exist,
+            ),
+            limit=checked_limit(limit, _MOST_EXAMPLES),
+        )
+        return _similar.find(self._home, request)
 
     def writing_context(
         self,
@@ -131,11 +134,18 @@ class Style:
 
         `repeat_profile` makes `relationship_style` what it is in PersonaMCP.
         """
+        choose = partial(
+            audience.select,
+            person=person,
+            context=context,
+            platform=platform,
+            must_exist=must_exist,
+        )
+        message = checked_query(message, "message")
+        request = _similar.Request(message=message, choose=choose, limit=_CONTEXT_EXAMPLES)
+        similar = _similar.find(self._home, request)
         with self._home.reading() as now:
-            chosen = audience.select(
-                now.corpus, person=person, context=context, platform=platform, must_exist=must_exist
-            )
-            similar = _similar(now, chosen, message, _CONTEXT_EXAMPLES)
+            chosen = choose(now.corpus)
             measured = _voice(now).measure(chosen) if person else _of_context(now, context)
             count = measured.profile.message_count
             relationship = RelationshipStyle(
@@ -152,7 +162,12 @@ class Style:
             else relationship,
             retrieval_mode=similar.retrieval_mode,
             examples=similar.results,
-            coverage=Coverage(eligible_interactions=similar.eligible_interactions),
+            coverage=Coverage(
+                eligible_interactions=similar.eligible_interactions,
+                indexed_interactions=similar.indexed_interactions,
+                partial_index=similar.partial_index,
+            ),
+            problem=similar.problem,
             writer_instructions=_INSTRUCTIONS,
         )
 
@@ -169,13 +184,27 @@ class Style:
     ) -> StyleBenchmark:
         """Scores a provider's replies, by default the most similar past one, against real ones."""
         limit, provider = checked_limit(limit, _MOST_CASES), provider or retrieved_reply
-        # A provider may well be a model, so it sees what an agent sees.
-        with self._home.reading(for_agent=provider is not retrieved_reply) as now:
-            held_out = holdout.prepare(now.corpus, limit, partial(_example, now))
-        candidates = [_candidate(provider, trial.case) for trial in held_out.trials]
-        return holdout.score(
-            held_out, candidates, getattr(provider, "__name__", type(provider).__name__)
-        )
+        model = _meaning.Model(self._home, self._home.settings())
+        # A provider may well be a model, so it sees what an agent sees, as an endpoint does.
+        for_agent = provider is not retrieved_reply or model.is_endpoint
+        with self._home.reading(for_agent=for_agent) as now:
+            held_out = holdout.prepare(now.corpus, limit, partial(_similar.example, now))
+        candidates, modes = [], set()
+        for trial in held_out.trials:
+            request = _similar.Request(
+                message=trial.case.incoming,
+                choose=trial.audience,
+                limit=_CONTEXT_EXAMPLES,
+                before=held_out.cutoff_at,
+                for_agent=for_agent,
+            )
+            similar = _similar.find(self._home, request)
+            modes.add(similar.retrieval_mode)
+            candidates.append(_candidate(provider, replace(trial.case, examples=similar.results)))
+        source = getattr(provider, "__name__", type(provider).__name__)
+        scored = holdout.score(held_out, candidates, source, modes)
+        pairs = [(c, t.actual) for c, t in zip(candidates, held_out.trials, strict=True) if c]
+        return replace(scored, metrics=scored.metrics | _embedding_similarity(model, pairs))
 
     def analyze(self) -> Analysis:
         """Writes the profiles to `persona.md` and `persona-profile.json` in the home."""
@@ -216,6 +245,18 @@ def _candidate(provider: CandidateProvider, case: BenchmarkCase) -> str | None:
     return candidate
 
 
+def _embedding_similarity(model: _meaning.Model, pairs: list[tuple[str, str]]) -> dict[str, float]:
+    """Of candidates and real replies. Nothing without a model that works."""
+    if not (model.name and pairs):
+        return {}
+    try:
+        candidates, actual = (model.embed(side) for side in zip(*pairs, strict=True))
+    except ModelError:
+        return {}
+    cosines = (candidates * actual).sum(axis=1).tolist()
+    return {"embedding_similarity": round(fmean(round(one, 4) for one in cosines), 4)}
+
+
 def _voice(now: Snapshot) -> Voice:
     return Voice(now.corpus)
 
@@ -233,41 +274,9 @@ def _of_context(now: Snapshot, context: str | None, must_exist: bool = False) ->
     return Measured(NoProfile(message_count=count), None) if too_few else measured
 
 
-def _similar(now: Snapshot, chosen: audience.Audience, message: str, limit: int) -> Similar:
-    found = examples.similar(now.corpus, chosen, checked_query(message, "message"), limit)
-    return Similar(
-        retrieval_mode="lexical",
-        eligible_interactions=now.corpus.interaction_count(chosen.conversations),
-        results=tuple(_example(now, *one) for one in found),
-    )
-
-
 def _own_message(now: Snapshot, row: Row) -> OwnMessage:
     shown = now.views.excerpt(row)
     same = {
         key: shown[key] for key in ("id", "conversation_id", "platform", "timestamp", "truncated")
     }
     return OwnMessage(historical_quote=OwnWords(user_message=shown["historical_quote"]), **same)
-
-
-def _example(now: Snapshot, found: Interaction, score: float) -> Example:
-    first, veil = found.replies[0], now.views.veil
-    conversation = examples.conversation_of(now.corpus, first)
-    others = [] if conversation.is_group else conversation.others
-    # Before the cut, which could leave half a number unrecognised.
-    veiled = Interaction(*([structs.replace(r, text=veil(r.text)) for r in rows] for rows in found))
-    quote = Exchange(
-        incoming=veiled.incoming_text, user_reply=veiled.reply_text[: views.QUOTE_CHARS]
-    )
-    lengths = (sum(len(row.text) + 1 for row in rows) - 1 for rows in found)
-    return Example(
-        id=ids.public("msg", first.id),
-        conversation_id=ids.public("conv", conversation.id),
-        person=veil(others[0].name) if len(others) == 1 else None,
-        platform=conversation.platform,
-        timestamp=views.timestamp(first.written),
-        context=conversation.context,
-        historical_quote=quote,
-        truncated=max(lengths) > views.QUOTE_CHARS,
-        score=round(score, 5),
-    )

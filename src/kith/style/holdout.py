@@ -17,7 +17,6 @@ from kith.text import zones
 from kith.types import BenchmarkCase, Example, StyleBenchmark
 
 _FEWEST_INTERACTIONS = 10
-_EXAMPLES = 3
 _RANDOM_DRAWS = 10
 _REPLY_CHARS = 1200
 
@@ -32,13 +31,21 @@ class _Place(NamedTuple):
 
 
 class Trial(NamedTuple):
+    #: Still without its examples.
     case: BenchmarkCase
     actual: str
     random_replies: list[str]
+    #: The conversations that its examples may come from.
+    conversation_ids: tuple[int, ...]
+
+    def audience(self, corpus: Corpus) -> Audience:
+        known = corpus.directory.conversations
+        return Audience(tuple(known[key] for key in self.conversation_ids if key in known), False)
 
 
 class Holdout(NamedTuple):
     cutoff: str
+    cutoff_at: int
     training: int
     trials: list[Trial]
 
@@ -67,24 +74,24 @@ def prepare(corpus: Corpus, limit: int, show: Callable[[Interaction, float], Exa
         keys = {one.id for one in audience.conversations}
         pool = [place for place in training if place.conversation_id in keys] or training
         drawn = chance.sample(pool, min(len(pool), _RANDOM_DRAWS))
-        similar = examples.similar(corpus, audience, found.incoming_text, _EXAMPLES, before=cutoff)
         shown = show(found, 0.0)
         case = BenchmarkCase(
             incoming=shown.historical_quote.incoming,
             person=shown.person,
             platform=shown.platform,
             context=shown.context,
-            examples=tuple(show(*one) for one in similar),
+            examples=(),
         )
         replies = [_load(corpus, place).reply_text[:_REPLY_CHARS] for place in drawn]
-        trials.append(Trial(case, found.reply_text, replies))
+        trials.append(Trial(case, found.reply_text, replies, tuple(keys)))
     first = held_out[0].replies[0]
-    return Holdout(
-        zones.iso(first.at if first.written is None else first.written), len(training), trials
-    )
+    written = zones.iso(first.at if first.written is None else first.written)
+    return Holdout(written, cutoff, len(training), trials)
 
 
-def score(holdout: Holdout, candidates: Sequence[str | None], source: str) -> StyleBenchmark:
+def score(
+    holdout: Holdout, candidates: Sequence[str | None], source: str, modes: Iterable[str]
+) -> StyleBenchmark:
     trials = holdout.trials
     hits = [
         measures.compare(candidate, trial.actual)
@@ -106,7 +113,7 @@ def score(holdout: Holdout, candidates: Sequence[str | None], source: str) -> St
         holdout_interactions=len(trials),
         retrieved_cases=len(hits),
         retrieval_coverage=round(len(hits) / len(trials), 4),
-        retrieval_modes=("lexical",),
+        retrieval_modes=tuple(sorted(modes)),
         metrics=_means(hits, measures.CLASSIC) if hits else {},
         misses=misses,
         metrics_with_misses=with_misses,

@@ -206,6 +206,8 @@ class Coverage:
 class Similar(Coverage):
     retrieval_mode: str
     results: tuple[Example, ...]
+    #: Why it fell back to words although there are vectors.
+    problem: str | None = None
     trust_notice: str = TRUST_NOTICE
 
 
@@ -226,6 +228,8 @@ class WritingContext:
     retrieval_mode: str
     examples: tuple[Example, ...]
     coverage: Coverage
+    #: As in `Similar`.
+    problem: str | None = None
     writer_instructions: tuple[str, ...]
     trust_notice: str = TRUST_NOTICE
 
