@@ -119,3 +119,14 @@ def test_an_undo_takes_the_learned_samples_and_leaves_the_trail(kith):
     kith.imports.undo(done.import_id)
 
     assert (kith.kb.stats().stats.total_samples, kith.replies.get(key).state) == (0, "approved")
+
+
+def test_an_erasure_counts_the_requests_and_samples_that_went(kith, run):
+    for contact in ("王姐", "李哥", "赵总"):
+        kith.replies.send(approved(kith, contact, "周六有空吗", "有空"))
+    kith.replies.generate("王姐", "在吗")
+
+    erased = kith.erase.person("王姐")
+
+    assert (erased.messages, erased.requests, erased.samples) == (0, 2, 1)
+    assert "1 reply request, 1 sample" in run("erase", "--person", "李哥", "--yes").stdout

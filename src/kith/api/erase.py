@@ -15,7 +15,7 @@ from kith.ledger import erasing, ids, lookup, mentions
 from kith.ledger.directory import PersonEntry
 from kith.ledger.erasing import Target
 from kith.ledger.marks import Marks
-from kith.store import accounts, decisions, files, imports, tombstones
+from kith.store import accounts, decisions, files, imports, knowledge, replies, tombstones
 from kith.text import zones
 from kith.text.names import name_key
 from kith.types import Erased, ErasePlan, Erasure
@@ -135,10 +135,12 @@ class Erase:
             raise DeclinedError("not confirmed, so nothing was erased; --yes does not ask")
         with self._home.erasing() as now:
             target = choose(now)
+            requests, samples = replies.count(now.db), knowledge.count(now.db)
             sweep_replies = _reply_forgetting.sweep(now, target, everything=everything)
             outcome = erasing.erase(now.db, now.directory, target, self._home.now())
             sweep_replies(outcome.erasure_id)
             finish(now)
+            requests, samples = requests - replies.count(now.db), samples - knowledge.count(now.db)
             files.forget(now.db, [path for path in files.paths(now.db) if not Path(path).exists()])
             before = {key for key, one in now.directory.people.items() if not one.is_me}
         done = self._home.database.scrub()
@@ -155,6 +157,8 @@ class Erase:
                 conversations=len(target.conversations),
                 people=len(before - now.directory.people.keys()),
                 quotes=outcome.quotes,
+                requests=requests,
+                samples=samples,
                 still_named=tuple(
                     now.views.evidence(row, _QUOTE_CHARS, focus)
                     for row in naming[:_STILL_NAMED_SHOWN]

@@ -99,6 +99,8 @@ def _render(erased: "types.Erased") -> None:
     counts += [counted(erased.conversations, "conversation")] if erased.conversations else []
     counts += [counted(erased.people, "person", "people")] if erased.people else []
     counts += [f"{counted(erased.quotes, 'quote')} in replies"] if erased.quotes else []
+    counts += [counted(erased.requests, "reply request")] if erased.requests else []
+    counts += [counted(erased.samples, "sample")] if erased.samples else []
     output.line(f"Erased {', '.join(counts)}.")
     if erased.erasure_id:
         output.line(f"Imports will leave it out, until: kith erase --lift {erased.erasure_id}")

@@ -88,6 +88,10 @@ def any_before(db: Connection, cutoff: int) -> bool:
     return db.execute(f"SELECT 1 FROM samples WHERE {_AGED} LIMIT 1", (cutoff,)).get is not None
 
 
+def count(db: Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM samples").get)
+
+
 def delete_before(db: Connection, cutoff: int) -> None:
     db.execute(f"DELETE FROM samples WHERE {_AGED}", (cutoff,))
 

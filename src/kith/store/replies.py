@@ -137,6 +137,10 @@ def any_before(db: Connection, cutoff: int) -> bool:
     return bool(db.execute(query, (cutoff,)).get)
 
 
+def count(db: Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM requests").get)
+
+
 def erase_before(db: Connection, cutoff: int) -> None:
     with _erasing(db):
         db.execute("DELETE FROM candidates WHERE said_at < ?", (cutoff,))

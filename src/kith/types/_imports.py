@@ -106,6 +106,9 @@ class Erased:
     people: int
     #: Quotes of the erased words that were cut out of other people's replies.
     quotes: int
+    #: Requests for replies, and samples of the knowledge base.
+    requests: int
+    samples: int
     #: The latest of other people's messages that still name the erased person.
     still_named: tuple[Evidence, ...]
     still_named_total: int
