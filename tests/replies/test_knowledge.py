@@ -39,6 +39,15 @@ def test_a_query_finds_the_sample_on_its_subject_and_no_other(kith, query, first
     assert found[:1] == ([] if first is None else [SAMPLES[first]["input"]])
 
 
+@pytest.mark.parametrize(
+    ("asked", "query"), [("能开发票吗", "发票怎么开"), ("有发票吗", "我要开发票")]
+)
+def test_a_word_is_found_inside_a_longer_one(kith, asked, query):
+    kith.kb.learn(asked, "可以")
+
+    assert kith.kb.query(query).count == 1
+
+
 def test_the_very_question_scores_one_however_long_its_answer(kith):
     kith.kb.learn("在吗", "在的，" + "有什么可以帮您，瓷砖地板橱柜门窗都可以问我。" * 3)
 

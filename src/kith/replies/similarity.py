@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from kith.text import words
 from kith.text.folding import fold
@@ -15,6 +16,8 @@ _LEAST_OF_CHARACTERS = 0.2
 _STOP_WORD = 0.25
 # So that 报价 is a little like 价格, and a word that was cut otherwise still counts.
 _CHARACTER = 0.4
+# The dictionary has 开发票 as one word, which must still be like 发票.
+_PART = 0.7
 _COMPARED_CHARS = 2_000
 _NUMBER_OR_EMOJI = re.compile(r"[0-9]+|[\u2600-\u27bf\U0001f300-\U0001faff]")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:'s|ies|ied|y|ing|ed|es|e|(?<!s)s)$")
@@ -34,6 +37,9 @@ def _terms(text: str) -> _Terms:
             terms[_DOUBLED.sub(r"\1", _ENDING.sub("", word))] = 1
         else:
             terms[word] = 1
+            for part in map("".join, pairwise(word)) if words.HAS_HAN.match(word) else ():
+                if not words.is_stop_word(part):
+                    terms.setdefault(part, _PART)
             for character in words.HAS_HAN.findall(word):
                 if not words.is_stop_word(character):
                     terms[f" {character}"] = _CHARACTER
