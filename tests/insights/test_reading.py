@@ -14,7 +14,7 @@ from kith.text.folding import fold
 
 FRIDAY = datetime(2025, 3, 14, 10)
 MOODS = {
-    "positive": "非常满意|不错|👍|[强]|[ThumbsUp]|没有不满意|一点也不贵"
+    "positive": "非常满意|不错|👍|[强]|[ThumbsUp]|没有不满意|没有问题|一点也不贵"
     "|虽然有点贵，但是很喜欢|我很滿意|特别喜欢"
     "|not bad at all|I can't wait|no complaints, works perfectly",
     "negative": "不满意|不是很满意|一点都不好|不怎么喜欢|[捂脸]|😡"
@@ -66,6 +66,16 @@ def required(text):
         ("预算 5000 元，要 10 个", [("budget", "5000元", 5000), ("quantity", "10个", 10)]),
         ("两万五左右", [("budget", "两万五", 25000)]),
         ("预算3000", [("budget", "3000", 3000)]),
+        ("单价12块5", [("budget", "12块5", 12.5)]),
+        ("九块九包邮", [("budget", "九块九", 9.9)]),
+        ("10块3个", [("budget", "10块", 10), ("quantity", "3个", 3)]),
+        ("about $1.2m", [("budget", "$1.2m", 1_200_000)]),
+        ("fifteen hundred dollars", [("budget", "fifteen hundred dollars", 1500)]),
+        ("two hundred and fifty units", [("quantity", "two hundred and fifty units", 250)]),
+        ("a dozen chairs", [("quantity", "a dozen chairs", 12)]),
+        ("thanks a million", []),
+        ("a week from Monday", [("schedule", "a week from Monday", "2025-03-24")]),
+        ("quarter to four", [("schedule", "quarter to four", "2025-03-14T15:45:00")]),
         ("1万个", [("quantity", "1万个", 10000)]),
         ("around $3,500.", [("budget", "$3,500", 3500)]),
         ("we need 200 branded mugs", [("quantity", "200 branded mugs", 200)]),
@@ -84,6 +94,23 @@ def required(text):
 )
 def test_requirements_carry_their_values(text, expected):
     assert required(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "last"),
+    [
+        ("明晚7点到9点都在", "2025-03-15T19:00:00", "2025-03-15T21:00:00"),
+        ("下午两三点", "2025-03-14T14:00:00", "2025-03-14T15:00:00"),
+        ("11-1pm on Thursday", "2025-03-20T11:00:00", "2025-03-20T13:00:00"),
+        ("下下周二到周四", "2025-03-25", "2025-03-27"),
+        ("4月20号到25号", "2025-04-20", "2025-04-25"),
+        ("between $5k and $8k", 5000, 8000),
+    ],
+)
+def test_the_end_of_a_span_is_counted_from_its_start(text, first, last):
+    (found,) = requirements(text, fold(text), FRIDAY, is_dated=True)
+
+    assert (found.value, found.value_to) == (first, last)
 
 
 def test_a_range_has_both_its_ends():

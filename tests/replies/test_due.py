@@ -31,6 +31,13 @@ def test_questions_come_before_promises_and_those_before_silence(kith):
     assert "问" not in due(kith)
 
 
+def test_a_request_that_i_promised_to_meet_is_due_when_the_promise_is(kith):
+    talk(kith, "麻烦发一下报价 / >好的，周五之前给您", days_ago=0)
+
+    assert due(kith) == {}
+    assert [one.kind for one in due(kith, on="2025-03-28")["王姐"].reasons][:1] == ["promise"]
+
+
 def test_a_promise_is_due_on_its_day(kith):
     talk(kith, "Thanks / >I'll send the contract on Friday", "Al", days_ago=0)
 

@@ -11,7 +11,7 @@ from kith.api._home import Home
 from kith.api._reply_views import Desk
 from kith.contacts import cards, values
 from kith.contacts import desk as contacts
-from kith.insights.obligations import Item
+from kith.insights.open_items import Item
 from kith.ledger import ids
 from kith.ledger.directory import PersonEntry
 from kith.replies import due, owed, times, trail

@@ -11,6 +11,7 @@ from kith import config
 from kith.api._snapshot import Snapshot
 from kith.insights import obligations
 from kith.insights.obligations import LATEST_ROWS
+from kith.insights.open_items import Item
 from kith.insights.talk import QUOTE_CHARS, Speaker, Talk, obligation
 from kith.ledger import scopes
 from kith.ledger.directory import NOTES, ConversationEntry, PersonEntry, Sender
@@ -55,7 +56,7 @@ def owed_to(
     zone, name = config.zone(now.settings.timezone), now.views.veil(person.name)
     owed = obligations.open_in(list(_veiled(now, rows)), ours, zone)
 
-    def shown(item: obligations.Item) -> Obligation:
+    def shown(item: Item) -> Obligation:
         is_dated = _is_dated(now.directory.conversations[item.row.conversation_id])
         cited = _cited(now, item.row, item.quote[:QUOTE_CHARS])
         return obligation(

@@ -25,6 +25,7 @@ _CLAUSE_END = re.compile(r"[,。!?;~、]|[.:](?!\S)|(?<=[^\x00-\x7f]) (?=[^\x00-
 _CLAUSE = re.compile("[^,]+")
 _NOT_A_WORD = re.compile(r"^[\W_]+|[^\w\n]+$", re.MULTILINE)
 _PICTURES = re.compile("[\U0001f300-\U0001faff\u2600-\u27bf][\ufe0f\u200d]*")
+_A_NOT_A = re.compile(r"(?<![不没])([\u4e00-\u9fff])[不没]\1")
 _LONGEST = 4_000
 
 
@@ -37,6 +38,17 @@ def things_in(folded: str) -> frozenset[str]:
     return frozenset(_THINGS[name] for name in _THING.findall(folded))
 
 
+def _topic_of(text: str) -> frozenset[str]:
+    telling = (w for w in words(text) if len(w) > 1 and not (w in _FILLER or is_stop_word(w)))
+    return frozenset(word.removesuffix("s") for word in telling)
+
+
+def _without(name: str, text: str) -> str:
+    for found in cue(name).finditer(text):
+        text = text.replace(found[0], "_")
+    return text
+
+
 class Sentence:
     def __init__(self, quote: str, folded: str, said: datetime) -> None:
         self.quote = quote
@@ -44,11 +56,23 @@ class Sentence:
         self._said = said
         self._lines = _NOT_A_WORD.sub("", _CLAUSE_END.sub("\n", folded)).strip()
         for found in cue("no_deed").finditer(self._lines):
-            if not cue("withdrawn").search(found[0]):
-                self._lines = self._lines.replace(found[0], "某某")
+            # 算了 withdraws, and the 开发 of 开发票 is no word.
+            if found[0] != "算了" and not _THING.match(self._lines, found.end() - 1):
+                self._lines = self._lines.replace(found[0], "某" * len(found[0]))
 
     def has(self, name: str) -> bool:
         return cue(name).search(self._lines) is not None
+
+    def is_only(self, name: str) -> bool:
+        return all(map(cue(name).fullmatch, self._lines.split("\n")))
+
+    def is_bare(self, name: str) -> bool:
+        """Whether a clause has such a cue, and nothing tells what it is said of."""
+        cued = filter(cue(name).search, self._lines.split("\n"))
+        return not self.things and any(not _topic_of(_without(name, line)) for line in cued)
+
+    def topic_beside(self, name: str) -> frozenset[str]:
+        return self.topic & _topic_of(_without(name, self._lines))
 
     @cached_property
     def moments(self) -> list[Moment]:
@@ -85,8 +109,11 @@ class Sentence:
         text = self._folded
         for one in reversed(self.moments):
             text = f"{text[: one.start]} {text[one.end :]}"
-        telling = (w for w in words(text) if len(w) > 1 and not (w in _FILLER or is_stop_word(w)))
-        return self.things | {word.removesuffix("s") for word in telling}
+        return self.things | _topic_of(text)
+
+    @property
+    def topics_by_clause(self) -> list[frozenset[str]]:
+        return [things_in(line) | _topic_of(line) for line in self._lines.split("\n") if line]
 
     @property
     def names_a_sum(self) -> bool:
@@ -102,22 +129,25 @@ class Sentence:
     def is_question(self) -> bool:
         if not self._lines or cue("rhetorical").fullmatch(self._lines):
             return False
-        return "?" in self._folded or any(
-            cue("asking").search(line) and not cue("not_asking").search(line)
-            for line in self._lines.split("\n")
-        )
+        return "?" in self._folded or any(map(_asks, self._lines.split("\n")))
 
     @property
     def is_request(self) -> bool:
+        if self.things and self.has("not_received"):
+            return True
         return self.has("request") and any(
             cue("request").search(line)
             and not (cue("not_a_request").search(line) or cue("past").search(line))
+            # "能发顺丰吗" and "Can you ship to Canada?" ask what is possible.
+            and (self.due or cue("particular").search(line) or not cue("able").search(line))
             for line in self._lines.replace("请问", "").split("\n")
         )
 
     @cached_property
     def is_promise(self) -> bool:
-        if not (self.has("does") or self.has("promise") or self.has("promise_if_timed")):
+        if not any(map(self.has, ("does", "promise", "promise_if_timed", "will"))):
+            return False
+        if self.has("on_condition"):
             return False
         lines = self._lines.split("\n")
         # The mark belongs to the last clause: "明天发您，可以吗？" still promises.
@@ -126,16 +156,17 @@ class Sentence:
                 continue
             if cue("promise").search(line):
                 return True
-            if cue("asking").search(line):
+            if _asks(line):
                 continue
             is_for_them = (
                 self.things
                 or any(one.is_deadline for one in self.moments)
                 or cue("for_them").search(line)
             )
-            is_deed = cue("promise_if_timed").search(line) or (
-                is_for_them and cue("does").search(line)
+            does = cue("does").search(line) or (
+                cue("will").search(line) and not cue("idle_will").search(line)
             )
+            is_deed = cue("promise_if_timed").search(line) or (is_for_them and does)
             if is_deed and (cue("soon").search(line) or self._is_timed(line)):
                 return True
         return False
@@ -153,9 +184,8 @@ class Sentence:
 
     @cached_property
     def is_delivery(self) -> bool:
-        return not self.is_promise and any(
-            cue("done").search(line)
-            and not (cue("not_done").search(line) or cue("asking").search(line))
+        return not (self.is_promise or self.has("signing_off")) and any(
+            cue("done").search(line) and not (cue("not_done").search(line) or _asks(line))
             for line in self._lines.split("\n")
         )
 
@@ -164,6 +194,14 @@ class Sentence:
         written = [self._folded[one.start : one.end] for one in self.moments]
         alone = self._lines.split("\n")
         return self.due is not None and any(one in line or one in alone for one in written)
+
+
+def _asks(line: str) -> bool:
+    """Without a question mark."""
+    if not (cue("asking").search(line) or _A_NOT_A.search(line)):
+        return False
+    line = _without("not_asking", line)
+    return bool(cue("asking").search(line) or _A_NOT_A.search(line))
 
 
 def sentences(text: str, said: datetime) -> Iterator[Sentence]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from kith.insights import spelled
 from kith.text import wordlists
-from kith.text.alternatives import longest_of
+from kith.text.alternatives import Finder, longest_of
 from kith.text.numerals import Amount, amounts
 
 _ENTRIES = wordlists.beside(__file__)
@@ -31,10 +32,10 @@ _PRICE = re.compile(
 _ORDERED = re.compile(rf"{longest_of(_LISTS['ordering'])} (?:about |around |another )?\Z")
 _RUNNING = re.compile(rf"{longest_of(_LISTS['running'])} (?:a )?\Z")
 _PLURAL = re.compile(r" ((?:[a-z]{3,} )??[a-z]{2,}[^su\W]s)(?![a-z])")
-_NUMBER_WORD = re.compile(longest_of(_LISTS["number_words"]))
-_MAY_HOLD_ONE = re.compile(
-    "|".join([*"0123456789两二三四五六七八九十百千万", *_LISTS["number_words"]])
-)
+_MAY_HOLD_ONE = Finder({*"0123456789两二三四五六七八九十百千万", *spelled.WORDS})
+# 12块5 is 12.50, but 12块5个 is twelve for five.
+_DIMES = re.compile("([1-9一二两三四五六七八九])(?:[毛角]|(?![0-9十百千万起共样直般定]))")
+_MILLIONS = re.compile(r"(?:mm?|mn|(bn?))(?![a-z])")
 _MEASURES, _NEITHER = frozenset(_LISTS["measures"]), frozenset(_LISTS["neither"])
 # Longer runs of digits are phone numbers and ids.
 _LARGEST = 10**10
@@ -51,17 +52,12 @@ class Quantity(NamedTuple):
 
 def quantities(folded: str) -> list[Quantity]:
     """Sums before counts."""
-    return sorted(_quantities(folded)) if _MAY_HOLD_ONE.search(folded) else []
+    return sorted(_quantities(folded)) if _MAY_HOLD_ONE.pattern_for(folded).search(folded) else []
 
 
 def _quantities(folded: str) -> Iterator[Quantity]:
-    spelled = (
-        Amount(*found.span(), count, count, False, False)
-        for found in _NUMBER_WORD.finditer(folded)
-        for count in [_LISTS["number_words"].index(found[0]) + 2]
-    )
     skip_to = 0
-    for amount in sorted([*amounts(folded), *spelled]):
+    for amount in sorted([*amounts(folded), *spelled.spelled(folded)]):
         if skip_to <= amount.start and amount.high < _LARGEST and (one := _read(folded, amount)):
             skip_to = one.end
             yield one
@@ -84,22 +80,39 @@ def _read(folded: str, amount: Amount) -> Quantity | None:
     if after and not is_a_word:
         if word in _MEASURES:
             return Quantity("quantity", start, after.end(), low, high, word)
+        if word == "块" and low == high and (dimes := _dimes(folded, after.end())):
+            return Quantity("budget", start, dimes.end, low + dimes.low, low + dimes.low, "CNY")
         return Quantity("budget", start, after.end(), low, high, _currency(word, amount, folded))
     if (amount.scaled and (in_figures or end - start > 1)) or (
         in_figures and low >= 10 and _PRICE.search(folded, max(0, start - 40), start)
     ):
         return Quantity("budget", start, end, low, high, _currency("", amount, folded))
-    if (things := _PLURAL.match(folded, end)) and _ORDERED.search(
-        folded, max(0, start - 20), start
+    things = None if is_a_word else _PLURAL.match(folded, end)
+    if things and (
+        folded.endswith("dozen", 0, end) or _ORDERED.search(folded, max(0, start - 20), start)
     ):
         return Quantity("quantity", start, things.end(), low, high, things[1])
     return None
 
 
+def _dimes(folded: str, start: int) -> Amount | None:
+    if (found := _DIMES.match(folded, start)) is None:
+        return None
+    after = _AFTER.match(folded, found.end())
+    if after and after[1] != "包邮":
+        return None
+    value = next(amounts(found[1])).low / 10
+    return Amount(start, found.end(), value, value, False, False)
+
+
 def _with_sign(folded: str, amount: Amount, sign: re.Match[str]) -> Quantity:
     """In "$5,000-$8,000" the sign is written twice."""
     end, high = amount.end, amount.high
-    if joint := re.match(rf" ?(?:-|~|to) ?{re.escape(sign[1])}", folded[end : end + 10]):
+    if scale := _MILLIONS.match(folded, end):
+        low, high = (round(one * 10 ** (9 if scale[1] else 6)) for one in (amount.low, high))
+        return Quantity("budget", sign.start(), scale.end(), low, high, _CURRENCIES[sign[1]])
+    joints = "and" if folded.endswith("between ", 0, sign.start()) else "-|~|to"
+    if joint := re.match(rf" ?(?:{joints}) ?{re.escape(sign[1])}", folded[end : end + 10]):
         rest = end + joint.end()
         upper = next(amounts(folded[rest : rest + 24]), None)
         if upper and upper.start == 0 and upper.high > high:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
-from kith.insights.obligations import Item
+from kith.insights.open_items import Item
 from kith.store.rows import Row
 from kith.types import Evidence, Obligation
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from kith.insights.obligations import Item, Obligations
+from kith.insights.obligations import Obligations
+from kith.insights.open_items import Item
 from kith.store.rows import Row
 from kith.text import wordlists
 from kith.text.folding import fold
@@ -106,7 +107,8 @@ def assess(case: Situation) -> Assessment:
 
 def _asked(case: Situation, dealt_with: int) -> list[Reason]:
     kinds: list[tuple[DueKind, Item]] = [("question", one) for one in case.open.questions]
-    kinds += [("request", one) for one in case.open.requests]
+    # One that the user has promised to meet is due when the promise is.
+    kinds += [("request", one) for one in case.open.requests if not one.is_promised]
     # What is wanted by a later day is not today's, once the user has replied.
     replied_at = max((row.at for row, mine in case.talk if mine), default=-(2**62))
     owed = [

@@ -9,7 +9,8 @@ from pathlib import Path
 import msgspec
 
 from kith.insights import obligations
-from kith.insights.obligations import Item, Obligations
+from kith.insights.obligations import Obligations
+from kith.insights.open_items import Item
 from kith.ledger.derived import Derived
 from kith.store import segments
 from kith.store.database import Transaction
@@ -18,7 +19,7 @@ from kith.store.segments import Segment
 
 _KIND = "owed"
 # Places in the rows, and no words: the rows may be of several chats, which are erased apart.
-_decode = msgspec.msgpack.Decoder(list[list[tuple[int, int, int, int | None]]]).decode
+_decode = msgspec.msgpack.Decoder(list[list[tuple[int, int, int, int | None, bool]]]).decode
 
 
 def in_talk(
@@ -32,15 +33,15 @@ def in_talk(
             return Obligations(
                 *(
                     [
-                        Item(rows[n], rows[n].text[start:end], due_at)
-                        for n, start, end, due_at in kind
+                        Item(rows[n], rows[n].text[start:end], due_at, is_promised)
+                        for n, start, end, due_at, is_promised in kind
                     ]
                     for kind in _decode(stored.content)
                 )
             )
     found = obligations.open_in(rows, ours, zone)
     places = [
-        [(rows.index(one.row), *_span(one), one.due_at) for one in kind]
+        [(rows.index(one.row), *_span(one), one.due_at, one.is_promised) for one in kind]
         for kind in (found.questions, found.requests, found.promises)
     ]
     content = msgspec.msgpack.encode(places)

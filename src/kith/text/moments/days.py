@@ -9,6 +9,7 @@ from kith.text.numerals import amounts
 
 Unit = Literal["minute", "hours", "day", "days", "week", "month", "year"]
 
+_DAYS_IN = {"day": 1, "week": 7, "fortnight": 14}
 _THIRDS_OF_A_MONTH = ((1, 10), (11, 20), (21, 31))
 _THIRDS_OF_A_WEEK = ((0, 1), (2, 3), (4, 4))
 _STAGES_OF_A_YEAR = (1, 6, 12)
@@ -53,8 +54,8 @@ def moved(day: date, count: float, unit: str) -> date:
             while day.weekday() > 4:
                 day += timedelta(days=1 if count > 0 else -1)
         return day
-    if unit in ("day", "week"):
-        return day + timedelta(days=int(count * (7 if unit == "week" else 1)))
+    if unit in _DAYS_IN:
+        return day + timedelta(days=int(count * _DAYS_IN[unit]))
     months = count * (12 if unit == "year" else 1)
     year, month = divmod(day.year * 12 + day.month - 1 + int(months), 12)
     whole = date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
@@ -85,7 +86,7 @@ def _in_week(fields: dict[str, str], today: date, ahead: bool) -> Days:
         if step and (not step.isascii() or _step(step)):
             return _one(monday + timedelta(days=weekday))
         gap = (weekday - today.weekday()) % 7 if ahead else -((today.weekday() - weekday) % 7)
-        return _one(today + timedelta(days=gap))
+        return _one(today + timedelta(days=gap, weeks=number(fields.get("later", "0"))))
     first, last = (5, 6) if "weekend" in fields else (0, 6)
     if "stage" in fields:
         first, last = _THIRDS_OF_A_WEEK[_stage(fields)]

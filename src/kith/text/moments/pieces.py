@@ -69,7 +69,8 @@ _CHINESE = [
     ("part", f"(?<word>{_any('parts', latin=False)}|晚(?=[0-9])|早(?=[0-9]))"),
     (
         "clock",
-        f"(?<![0-9第这那几.])(?<hour>{_N}) ?点(?![点儿都也赞]|建议|要求|意见|原因|问题|想法|需求)"
+        f"(?<![0-9第这那几.])(?:(?<opens>{_N})(?:[到至~-]|(?<=[一两三四五六七八九])(?=[二两三四五六七八九十]点)))?"
+        f"(?!一点[都也])(?<hour>{_N}) ?点(?![点儿赞]|建议|要求|意见|原因|问题|想法|需求)"
         f"(?:(?<fraction>半|[一三]刻)|(?<minute>[0-5][0-9]|[二三四五]?十五?|零五)分?|钟|整)?"
         "(?![0-9一二三四五六七八九]+[万米折倍亿]|[万米折倍亿])",
     ),
@@ -86,6 +87,7 @@ _COUNT = (
 _HOUR = "(?<hour>[0-9]{1,2}|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
 _ENGLISH = [
     ("day", f"(?<word>{_any('days', latin=True)})"),
+    ("week", f"(?<later>a|one|two) weeks? (?:from|on) (?<weekday>{_any('weekdays', latin=True)})"),
     ("week", f"(?<weekday>{_any('weekdays', latin=True)}),? (?:of )?(?<step>{_NEAR}) week"),
     (
         "week",
@@ -101,7 +103,7 @@ _ENGLISH = [
     ("date", f"{_STAGE_OF}(?:(?:(?<month_step>{_NEAR}|the) )?month|{_MONTH})"),
     ("date", f"(?<!the )(?<month_step>{_NEAR}) month"),
     ("date", f"(?:(?<=in )|(?<=by )|(?<=before )|(?<=until )){_MONTH}{_IN_YEAR}"),
-    ("date", f"(?:(?<=on )|(?<=by )|(?<=before )|(?<=day ))the {_ORDINAL}(?! (?:floor|time|try))"),
+    ("date", f"(?:(?<=on |by )|(?<=before )|(?<=day |for ))the {_ORDINAL}(?! (?:floor|time|try))"),
     ("date", "(?<stage>eom)"),
     ("year", f"{_STAGE_OF}(?:(?<step>{_NEAR}|the) )?year"),
     ("year", "(?<!the )(?<step>this|next|last) year"),
@@ -109,7 +111,12 @@ _ENGLISH = [
     ("offset", f"(?<way>in|within) (?:about |the next )?{_COUNT}"),
     ("offset", f"{_COUNT} (?<way>ago|from now)"),
     ("part", f"(?<!good )(?<word>{_any('parts', latin=True)})"),
-    ("clock", f"{_HOUR}(?:[:.](?<minute>[0-5][0-9]))? ?(?<meridiem>[ap])(?:m|\\.m\\.?)"),
+    (
+        "clock",
+        f"(?:(?<opens>1?[0-9])(?: ?- ?| to ))?{_HOUR}(?:[:.](?<minute>[0-5][0-9]))? ?"
+        "(?<meridiem>[ap])(?:m|\\.m\\.?)",
+    ),
+    ("clock", f"(?<fraction>half past|quarter past|quarter to) {_HOUR}"),
     ("clock", f"{_HOUR} o'?clock"),
     ("clock", "(?<word>noon|midday|midnight)"),
     (

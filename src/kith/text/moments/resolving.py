@@ -19,8 +19,17 @@ _HOURS = {
     "evening": (18, 24),
     "close": (18, 18),
 }
-_FRACTIONS = {"半": 30, "一刻": 15, "三刻": 45}
+_FRACTIONS = {
+    "半": 30,
+    "一刻": 15,
+    "三刻": 45,
+    "half past": 30,
+    "quarter past": 15,
+    "quarter to": -15,
+}
 _JOINT = re.compile(r"[ 的,(（]{0,2}|,? (?:at|on|by|before|around|about|in the|@) ")
+_THROUGH = re.compile(r" ?[到至~-] ?| (?:to|through|thru|till|until) ")
+_OR = re.compile(r" ?(?:或者?|还是|[、/]) ?| or ")
 _UP_TO = re.compile(
     r"(?:\b(?:by|before|until|till|due(?: on| by)?|no later than|deadline(?: is|:)?)"
     r"|最[晚迟]|不[晚迟]于|截[止至](?:日期|时间)?[到是为:]?|赶在) ?\Z"
@@ -57,21 +66,47 @@ def moments(folded: str, said: datetime, *, ahead: bool = True) -> list[Moment]:
 
 
 def _moments(folded: str, said: datetime, ahead: bool) -> Iterator[Moment]:
+    held: Moment | None = None
     for run in _runs(folded):
-        start, end = min(one.start for one in run.values()), max(one.end for one in run.values())
-        before = _UP_TO.search(folded, max(0, start - 16), start)
-        after = _AT_THE_LATEST.match(folded, end)
-        if folded[start:end] in _WEAK and not (before or (after and folded[start:end] == "下班")):
+        start = min(one.start for one in run.values())
+        is_range = bool(ahead and held and _THROUGH.fullmatch(folded, held.end, start))
+        is_choice = bool(ahead and held and _OR.fullmatch(folded, held.end, start))
+        # The 周四 of 下周二到周四 is counted from that Tuesday, and so is the 4点 of 明天2点到4点.
+        since = held.first if held and (is_range or is_choice) and _leans(run) else said
+        if (one := _moment(folded, run, since, ahead)) is None:
             continue
-        way = run["day"].fields.get("way") if "day" in run else None
-        is_deadline = bool(before or after or way in ("内", "within"))
-        is_deadline |= len(run) > 1 and any(
-            _UP_TO.search(folded, start, one.start) for one in run.values()
-        )
-        with suppress(ValueError, OverflowError):  # As 2月30日 and 25点.
-            first, last, unit = _resolved(run, said.replace(second=0, microsecond=0), ahead)
-            span = before.start() if before else start, after.end() if after else end
-            yield Moment(*span, first, last, unit, is_deadline, "day" in run)
+        if held and is_range and held.last < one.last:
+            unit: Unit = "hours" if one.unit in ("minute", "hours") else "days"
+            is_deadline = held.is_deadline or (one.is_deadline and one.start == start)
+            one = held._replace(end=one.end, last=one.last, unit=unit, is_deadline=is_deadline)
+        elif held:
+            yield held
+        held = one
+    if held:
+        yield held
+
+
+def _leans(run: dict[str, Piece]) -> bool:
+    """Whether it is only a time of day, a weekday or a day of the month."""
+    return "day" not in run or run["day"].fields.keys() in ({"weekday"}, {"day"})
+
+
+def _moment(folded: str, run: dict[str, Piece], said: datetime, ahead: bool) -> Moment | None:
+    start, end = min(one.start for one in run.values()), max(one.end for one in run.values())
+    before = _UP_TO.search(folded, max(0, start - 16), start)
+    after = _AT_THE_LATEST.match(folded, end)
+    if folded[start:end] in _WEAK and not (before or (after and folded[start:end] == "下班")):
+        return None
+    way = run["day"].fields.get("way") if "day" in run else None
+    is_deadline = bool(before or after or way in ("内", "within"))
+    is_deadline |= len(run) > 1 and any(
+        _UP_TO.search(folded, start, one.start) for one in run.values()
+    )
+    with suppress(ValueError, OverflowError):  # As 2月30日 and 25点.
+        first, last, unit = _resolved(run, said.replace(second=0, microsecond=0), ahead)
+        span = before.start() if before else start, after.end() if after else end
+        return Moment(*span, first, last, unit, is_deadline, "day" in run)
+    return None
 
 
 def _runs(folded: str) -> Iterator[dict[str, Piece]]:
@@ -130,6 +165,9 @@ def _resolved(
         exact = next((one for one in readings if one >= said or not ahead), readings[0])
         if ahead and exact < said and dated and dated.fields.keys() == {"weekday"}:
             exact += timedelta(days=7)
+        if opens := run["clock"].fields.get("opens"):  # As in 两三点 and 2-4pm.
+            hours = (exact.hour - days.number(opens)) % 12
+            return exact.replace(minute=0) - timedelta(hours=hours), exact, "hours"
         return exact, exact, "minute"
     first, last = (midnight + timedelta(hours=hour) for hour in _HOURS[part])
     return (first, last, "minute") if first == last else (first, last - _MINUTE, "hours")
