@@ -182,6 +182,18 @@ def test_a_harmless_phrase_does_not_excuse_its_neighbour():
     assert categories("研究父类，顺便吐槽他父亲", roast=True) == ["family"]
 
 
+def test_an_animal_excuses_a_remark_only_when_it_is_the_subject():
+    assert categories("那只狗的发型很时髦", roast=True) == []
+    assert categories("那发型简直像是刚刚被狗啃过", roast=True) == ["appearance"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Counted one, two, three, four, five, six, seven", "比分是11-9 11-7 13-11"]
+)
+def test_counting_and_scores_are_no_phone_number(text):
+    assert objections(text) == []
+
+
 def test_a_detail_is_found_at_the_end_of_a_very_long_line():
     assert categories("番茄 a@ 1 1 " * 5000 + "。13800001276") == ["phone"]
 
@@ -192,6 +204,11 @@ def test_every_list_is_in_the_phrase_notation_and_is_used_by_a_rule():
     assert {name for name in lists if name[0] != "_"} - used == {"harmless"}
     for phrases in lists.values():
         Phrases(phrases, lists)
+
+
+def test_every_list_is_written_folded():
+    phrases = [phrase for phrases in lexicon.lists().values() for phrase in phrases]
+    assert [phrase for phrase in phrases if fold(phrase) != phrase] == []
 
 
 def test_every_tag_that_a_rule_names_is_one_that_some_words_have():

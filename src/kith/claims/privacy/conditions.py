@@ -10,12 +10,13 @@ Span = tuple[int, int]
 #: A tag, and the start and end of the words that have it.
 Mark = tuple[str, int, int]
 
-_TERM = re.compile(r"(!?)(<<|>>|[<>~]|)([a-z_/]+)")
+_TERM = re.compile(r"(!?)(<<|>>|[<>~^]|)([a-z_/]+)")
 _TOUCHING = re.compile(r"[ \-的:]{0,2}")
 _CLOSE = re.compile(r"[^,.;!?。\n]{0,5}|(?:'s)?[ \-:]{1,2}(?:[a-z0-9':]{1,20}[ \-]){0,3}")
 _SAME_SENTENCE = re.compile(
     r"(?:[^.!?。\n]|\.(?! )|(?<=\b[a-z])\.|(?<=\b(?:st|dr|mr|no))\.){0,120}+"
 )
+_BEFORE = ("<<", "<", "^")
 _GAPS = {"<<": _TOUCHING, ">>": _TOUCHING, "<": _CLOSE, ">": _CLOSE, "~": _CLOSE}
 
 
@@ -40,7 +41,7 @@ class _Term(NamedTuple):
         for tag in self.tags:
             spans = marks.tags.get(tag, ())
             following = bisect_left(spans, (end, 0))
-            after = spans[following : following + 1] if "<" not in self.where else ()
+            after = spans[following : following + 1] if self.where not in _BEFORE else ()
             # Phrases overlap, so the nearest one before may not be the last to have begun.
             before = spans[max(0, following - 3) : following] if ">" not in self.where else ()
             for span in after:
@@ -76,7 +77,7 @@ class Condition:
                 span = term.beside(marks, *subject)
                 if (span is None) != term.is_negated:
                     break
-                if span and term.where:
+                if span and term.where in _GAPS:
                     start, end = min(start, span[0]), max(end, span[1])
             else:
                 yield start, end

@@ -3,10 +3,12 @@
 The lists use the finite part of the notation of `kith.text.phrases`: `(a|b)`, `(a)?`, `{list}`,
 and `#` for a run of digits. One regular expression would try thousands of them at every place, so
 they are written out into a tree of words. Spaces and hyphens do not count, and an English phrase
-may end in a plural s. A list whose name begins with _ only serves other lists.
+may end in a plural s. Phrases are written folded: lower case, half width, simplified. A list whose
+name begins with _ only serves other lists.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -15,8 +17,7 @@ from pathlib import Path
 
 from kith.claims.privacy.conditions import Mark
 from kith.text import wordlists
-from kith.text.folding import fold
-from kith.text.words import HAN, HAS_HAN, word_edges
+from kith.text.words import HAN, word_edges
 
 _WORD = re.compile(r"[a-z]+|[0-9]+|[^ \t\-]")
 _NOTATION = re.compile(r"\{\w+\}|\)\??|[(|]|[^(){|]+")
@@ -33,7 +34,7 @@ class _Node:
 
 
 def marks(folded: str) -> list[Mark]:
-    trees = (_tree(is_chinese) for is_chinese in {False, HAS_HAN.search(folded) is not None})
+    first_words = _by_first_word()
     matches = list(_WORD.finditer(folded))
     words = ["#" if (word := match[0]).isdigit() else word for match in matches]
     words.append("")
@@ -42,8 +43,8 @@ def marks(folded: str) -> list[Mark]:
     harmless = {
         place: len(title[0]) for title in _TITLE.finditer(folded) for place in range(*title.span())
     }
-    for tree, (first, word) in product(trees, enumerate(words)):
-        node, last = tree.following.get(word), first
+    for first, word in enumerate(words):
+        node, last = _tree(word) if word in first_words else None, first
         while node:
             for tag in node.tags:
                 start, end = matches[first].start(), matches[last].end()
@@ -89,25 +90,36 @@ def lists() -> dict[str, list[str]]:
 
 
 @cache
-def _phrases() -> dict[str, list[str]]:
-    return {tag: _written_out(f"{{{tag}}}", lists()) for tag in lists() if not tag.startswith("_")}
+def _by_first_word() -> dict[str, list[tuple[str, str]]]:
+    """Each tag and phrase, under the word that the phrase begins with."""
+    index: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+    for tag in (name for name in lists() if not name.startswith("_")):
+        for phrase in _written_out(f"{{{tag}}}", lists()):
+            if first := _WORD.search(phrase):
+                index[first[0]].append((tag, phrase))
+                if first.end() == len(phrase) and _has_plural(first[0]):
+                    index[f"{first[0]}s"].append((tag, phrase))
+    return dict(index)
 
 
 @cache
-def _tree(is_chinese: bool) -> _Node:
-    """Growing a tree takes longer than reading a day's talk, and English needs only its own."""
+def _tree(first_word: str) -> _Node:
+    """Grown when the word is met: growing them all takes longer than reading a day's talk."""
     root = _Node()
-    for tag, phrases in _phrases().items():
-        for phrase in (one for one in phrases if bool(HAS_HAN.search(one)) == is_chinese):
-            *leading, last = _WORD.findall(fold(phrase))
-            node = root
-            for word in leading:
-                node = node.following.get(word) or node.following.setdefault(word, _Node())
-            for word in (last, f"{last}s") if last.isascii() and len(last) > 2 else (last,):
-                leaf = node.following.setdefault(word, _Node())
-                if tag not in leaf.tags:
-                    leaf.tags += (tag,)
-    return root
+    for tag, phrase in _by_first_word()[first_word]:
+        *leading, last = _WORD.findall(phrase)
+        node = root
+        for word in leading:
+            node = node.following.get(word) or node.following.setdefault(word, _Node())
+        for word in (last, f"{last}s") if _has_plural(last) else (last,):
+            leaf = node.following.setdefault(word, _Node())
+            if tag not in leaf.tags:
+                leaf.tags += (tag,)
+    return root.following[first_word]
+
+
+def _has_plural(word: str) -> bool:
+    return len(word) > 2
 
 
 def _written_out(phrase: str, named: Mapping[str, list[str]]) -> list[str]:

@@ -55,10 +55,9 @@ def objections(
     """
     visible = _UNSEEN.sub("", text)
     folded = fold(visible)
-    marks = Marks(
-        folded,
-        chain(lexicon.marks(folded), numbers.marks(visible, folded), shapes.marks(visible, folded)),
-    )
+    listed = lexicon.marks(folded)
+    shaped = shapes.marks(visible, folded, {tag for tag, _, _ in listed})
+    marks = Marks(folded, chain(listed, numbers.marks(visible, folded), shaped))
     rules = _rules_by_subject("roast" if roast else use)
     found = [
         (*span, rule)
