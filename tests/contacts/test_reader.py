@@ -3,7 +3,9 @@ from datetime import timedelta
 import pytest
 
 from kith.contacts import schema as schemas
+from kith.contacts.reading import sentences
 from kith.contacts.reading.lexicon import _LISTS
+from kith.contacts.reading.utterance import Utterance
 from kith.text.phrases import Phrases
 from tests.contacts.support import cases, records, store, talk, values, yuan
 
@@ -71,6 +73,10 @@ PERSONAL = {
     "我不吃香菜 我最喜欢爬山": {"dislikes": ["香菜"], "likes": ["爬山"]},
     "我打算明年去日本 / >好 / 不去日本了": {},
     "我是陈老师介绍的": {},
+    "you like jazz, as i recall": {},
+    "i love the colour. i love the Beatles": {"likes": ["the Beatles"]},
+    ">what are your hobbies? / Wow, good question": {},
+    "我下个月结婚 / >恭喜 / 我国庆去新疆 / >好 / 算了不去了": {"plans": ["下个月结婚"]},
 }
 
 
@@ -97,6 +103,38 @@ def test_the_labelled_dialogues_that_it_reads_rightly_stay_so(kith):
     ]
 
     assert wrong == []
+
+
+def agrees(found, wanted):
+    """Free text has no one right end: "Japan" and "going to Japan in May" agree."""
+    if isinstance(wanted, str):
+        return found.lower() == wanted.lower()
+    alike = [
+        (a, b) for a in found for b in wanted if a.lower() in b.lower() or b.lower() in a.lower()
+    ]
+    return {a for a, _ in alike} == set(found) and {b for _, b in alike} == set(wanted)
+
+
+def test_the_labelled_chats_of_friends_that_it_reads_rightly_stay_so(kith):
+    labelled = [case for case in cases("personal") if not case.get("missed")]
+    read = read_all(kith, [case["turns"] for case in labelled], "personal")
+    wrong = [
+        case["id"]
+        for case, found in zip(labelled, read, strict=True)
+        if found.keys() != case["facts"].keys()
+        or not all(agrees(found[name], case["facts"][name]) for name in found)
+    ]
+
+    assert wrong == []
+
+
+def test_key_words_rule_out_no_sentence_that_would_match(kith):
+    texts = [Utterance(text).text for case in cases("personal") for _, text in case["turns"]]
+    for field in schemas.find(kith.home, "personal").fields.values():
+        for phrases in (field.says, field.unsays):
+            quick = [one.regs for text in texts for one in sentences.captures(phrases, text)]
+
+            assert quick == [one.regs for text in texts for one in phrases.captures(text)]
 
 
 def test_an_answer_long_after_the_question_is_no_answer(kith):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from kith.contacts.reading import aspect, figures, polarity, things
+from kith.contacts.reading import aspect, bare_words, figures, polarity
 from kith.contacts.reading.lexicon import LEXICON, consists_of
 from kith.contacts.reading.mentions import Mention
 from kith.contacts.reading.parsing import Parsed
@@ -15,7 +15,6 @@ from kith.contacts.schema import Field, Schema
 from kith.text import places
 from kith.text.numerals import Amount
 
-_LONGEST_BARE_ANSWER = 30
 _SHORTEST_SENTENCE = 3
 _LABEL = re.compile("(?:也是|是|选)?([a-f1-6])[吧啊]?")
 
@@ -56,7 +55,7 @@ def of(question: Question, parsed: Parsed) -> Iterator[Statement]:
         return
     for field, row in question.asked.items():
         if field.type in ("place", "text") and len(question.asked) == 1:
-            found = _bare_words(field, utterance, clauses[1:2] if verdict else clauses[:1])
+            found = bare_words.of(field, utterance, clauses[1:] if verdict else clauses)
             yield from (one._replace(answers=row) for one in found)
 
 
@@ -204,26 +203,3 @@ def _events(
         if happened:
             yield found if happened == "done" else to_come(found)
         return
-
-
-def _bare_words(field: Field, utterance: Utterance, clauses: list[Clause]) -> Iterator[Statement]:
-    """ "Where do you live?" / "Leeds"."""
-    text = utterance.text
-    for clause in clauses:
-        opener = LEXICON.before_an_answer.match(text, *clause)
-        start = opener.end() if opener else clause.start
-        is_evasive = LEXICON.no_answer.search(text, *clause) or LEXICON.undecided.search(
-            text, *clause
-        )
-        if is_evasive or utterance.is_question(clause) or clause.end - start > _LONGEST_BARE_ANSWER:
-            return
-        if field.type == "place" and not field.says.phrases and text[start : clause.end].isascii():
-            return
-        spans = list(things.within(field, utterance, start, clause.end))
-        values = [things.value_of(field, utterance.message[a:b]) for a, b in spans]
-        values = [
-            min(one) if isinstance(one, frozenset) and len(one) == 1 else one for one in values
-        ]
-        if values and all(isinstance(one, str) for one in values):
-            value, stance = (values, "also") if field.is_list else (values[0], "is")
-            yield Statement(field, value, stance, "stated", spans[0][0], spans[-1][1])  # type: ignore[arg-type]

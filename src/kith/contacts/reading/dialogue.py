@@ -14,7 +14,7 @@ from kith.store.rows import Row
 from kith.text.stamps import DAY
 
 #: Raise it with any change to what the reader finds, so that stored results are made again.
-VERSION = "1"
+VERSION = "2"
 
 # After this long, "120" no longer answers our question.
 _PATIENCE = 14 * DAY

@@ -50,6 +50,9 @@ def _of(said: Said, mention: Mention) -> Statement | None:
         return None
     if mention.form == "event":
         return _event(said, mention)
+    # "you like jazz" is there for our questions. In their mouth it is about us.
+    if mention.lead is not None and LEXICON.addressee.match(said.text, mention.lead):
+        return None
     if mention.form == "unsaid":
         stance = "open" if said.utterance.is_question(clause) else "denied"
     else:
@@ -57,7 +60,7 @@ def _of(said: Said, mention: Mention) -> Statement | None:
     if stance == "open" or (stance == "affirmed" and _only_repeats_ours(said, mention)):
         return None
     if mention.value is None:
-        return stated(mention, None)._replace(stance="withdrawn")
+        return _withdrawal(said, mention)
     if is_figure:
         found = amounts.statement(said, mention, is_denied=stance == "denied")
     elif field.type == "place":
@@ -70,6 +73,15 @@ def _of(said: Said, mention: Mention) -> Statement | None:
             stance="is_not", value=[found.value] if field.is_list else found.value
         )
     return found
+
+
+def _withdrawal(said: Said, mention: Mention) -> Statement | None:
+    """不去了 calls off the plan that was just told, and leaves the others."""
+    field = mention.field
+    if not (field.is_list and field.lasts_days):
+        return stated(mention, None)._replace(stance="withdrawn")
+    told = [one for one in said.setting.just_said if one.field is field]
+    return stated(mention, told[-1].value)._replace(stance="is_not") if told else None
 
 
 def _event(said: Said, mention: Mention) -> Statement | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from kith.contacts.reading import things
+from kith.contacts.reading import sentences, things
 from kith.contacts.reading.lexicon import LEXICON
 from kith.contacts.reading.utterance import Utterance
 from kith.contacts.schema import Field, Schema
@@ -67,7 +67,8 @@ def find(schema: Schema, utterance: Utterance) -> list[Mention]:
     """In the order of the text. A figure without a unit is a mention of every field it may be."""
     text, fields = utterance.text, schema.fields.values()
     found: list[Mention] = []
-    has_wording = schema.any_wording.search(text)
+    # Sentences have a quicker test of their own, and all in one are slow to compile.
+    has_wording = schema.takes_any_words or schema.any_wording.search(text)
     for field in fields:
         if field.options and has_wording and field.any_option.search(text):
             found += _options(field, text)
@@ -160,16 +161,17 @@ def _said(field: Field, utterance: Utterance, form: Form, others: list[Mention])
     """Values that a phrase of the schema introduces. A place among `others` is taken over."""
     known = [one for one in others if one.field is field]
     found: list[Mention] = []
-    for match in (field.says if form == "said" else field.unsays).captures(utterance.text):
+    for match in sentences.captures(field.says if form == "said" else field.unsays, utterance.text):
         if "wanted" not in match.re.groupindex:
             found.append(Mention(field, None, *match.span(), form, match.start()))
             continue
         start, end = match.span("wanted")
         inside = [one for one in (*known, *found) if one.start < end and start < one.end]
         if inside and inside[0].lead is None and inside[0].start < start + _PROVINCE_CHARS:
-            inside[0].form, inside[0].lead = form, match.start()
+            if not LEXICON.institution.match(utterance.text, inside[0].end, end):
+                inside[0].form, inside[0].lead = form, match.start()
         elif not inside:
-            for first, last in things.within(field, utterance, start, end):
+            for first, last in things.within(field, utterance, start, end, match.start()):
                 if value := things.value_of(field, utterance.message[first:last]):
                     found.append(Mention(field, value, first, last, form, match.start()))
     return found

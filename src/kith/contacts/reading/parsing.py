@@ -65,7 +65,8 @@ class Parsed:
             (match.start(), field)
             for field in self._schema.fields.values()
             for match in field.asks.finditer(said.text)
-            if self._inquires(said.clause_at(*match.span()))
+            if self._inquires(clause := said.clause_at(*match.span()))
+            and (not field.says.phrases or self._awaits_an_answer(field, clause))
         ]
         return [field for _, field in sorted(places, key=lambda place: place[0])]
 
@@ -78,6 +79,15 @@ class Parsed:
             for clause in said.clauses
             if said.is_question(clause) or any(one.search(said.text, *clause) for one in words)
         ]
+
+    def _awaits_an_answer(self, field: Field, clause: Clause) -> bool:
+        """Any words may pass for a free text, so the question must be plain, and our last."""
+        said = self.utterance
+        if field.not_with.search(said.text, *clause):
+            return False
+        if said.text[clause.start].isascii() and len(said.clauses) > 1:
+            return [one for one in said.clauses if said.is_question(one)][-1:] == [clause]
+        return said.is_question(clause) or not LEXICON.speaker.search(said.text, *clause)
 
     def _inquires(self, clause: Clause) -> bool:
         """To bring a field up is to ask for it, unless we say something of it: 面积够了."""

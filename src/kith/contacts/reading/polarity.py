@@ -101,6 +101,9 @@ def _is_open(
     own = utterance.clause_at(mention.first, mention.end)
     after = utterance.after(clause)
     reach = after.end if after else clause.end
+    # "I don't like onions or peppers" names two, and weighs nothing.
+    if mention.form == "said" and mention.field.opposite and not utterance.is_question(own):
+        return bool(LEXICON.wondering.search(text, *own))
     if first is not last and (either := LEXICON.or_.search(text, first.end, last.start)):
         chooses = either.start() > 0 and text[either.start() - 1] == "\n" and mention is last
         if not chooses and not (mention.field.is_list and LEXICON.either_will_do.search(text)):

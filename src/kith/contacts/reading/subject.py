@@ -48,8 +48,18 @@ class Subjects:
         return self.at(len(self._text) + 1) == "other"
 
     def of(self, mention: Mention) -> About:
-        # "I" in "I live in" is part of the phrase, and so is 我 in 我的店.
-        return self.at(mention.start + (mention.lead is None))
+        if mention.lead is None:
+            return self.at(mention.start + 1)  # 我 in 我的店 is part of the mention.
+        about = self.at(mention.start)
+        return "other" if about == "self" and self._goes_on_about_another(mention) else about
+
+    def _goes_on_about_another(self, mention: Mention) -> bool:
+        """A clause with no subject has that of the last: "she's a vet. obsessed with cats"."""
+        clause = self._utterance.clause_at(mention.first, mention.end)
+        if LEXICON.first_person.search(self._text, *clause):
+            return False
+        earlier = [one.to for one in self._shifts if one.place < mention.start]
+        return [one for one in earlier if one in ("self", "other")][-1:] == ["other"]
 
     def at(self, place: int) -> About:
         lasting: About = "other" if self._began_on_other else "self"

@@ -17,7 +17,9 @@ def statement(said: Said, place: Mention) -> Statement | None:
     if isinstance(cities, str):
         return stated(place, cities, rank=SURELY)
     asker, standing = setting.question.raises(field), setting.standing.get(field)
-    is_expected = bool(asker) or (said.is_correction and standing is not None)
+    # Friends name many places, so a slip is mended only in the one that was just said.
+    may_be_mended = standing in setting.just_said if field.says.phrases else standing is not None
+    is_expected = bool(asker) or (said.is_correction and may_be_mended)
     grade = _grade(setting.schema, said.utterance, place, said.mentions, is_expected)
     if len(cities) > 1:
         # A district that several cities have is settled by a city that was named near it.

@@ -11,6 +11,9 @@ def statement(said: Said, mention: Mention, *, is_denied: bool) -> Statement | N
     question = said.setting.question
     if field.not_with.search(text, *clause):
         return None
+    # 在深圳上班 names no employer.
+    if field.type == "text" and _is_taken_for_a_place(said, mention):
+        return None
     if mention.form == "bare":
         asker = question.asked.get(field)
         return stated(mention, mention.value, asker) if asker else None
@@ -31,6 +34,15 @@ def statement(said: Said, mention: Mention, *, is_denied: bool) -> Statement | N
     if asker or is_wanted or field.cues.search(text, *clause) or (is_listed and not field.is_wish):
         return stated(mention, mention.value, asker, rank=-1)
     return None
+
+
+def _is_taken_for_a_place(said: Said, mention: Mention) -> bool:
+    return any(
+        one.field.type == "place"
+        and one.lead is not None
+        and (one.start, one.end) == (mention.start, mention.end)
+        for one in said.mentions
+    )
 
 
 def _is_wanted(said: Said, mention: Mention) -> bool:
