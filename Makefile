@@ -2,10 +2,11 @@ PYTHON ?= python3
 LOCAL_UV := .tools/bin/uv
 UV := $(or $(shell command -v uv 2>/dev/null),$(LOCAL_UV))
 PEER := .tools/personamcp/bin/persona
+SEMANTIC := .tools/semantic
 
 export UV_COMPILE_BYTECODE := 1
 
-.PHONY: demo test test-model check
+.PHONY: demo test test-model test-semantic check
 
 demo: $(UV)
 	$(UV) run --no-dev kith demo
@@ -17,6 +18,10 @@ test: $(UV) $(PEER)
 test-model: $(UV)
 	KITH_LLAMA_SERVER=llama-server $(UV) run --with gguf --with huggingface_hub --with safetensors \
 		python -m pytest tests/models/test_llama_server.py tests/contacts/test_jobs.py -k "llama or real_model"
+
+# Installs PyTorch apart from .venv, and downloads two models of 580 MB.
+test-semantic: $(SEMANTIC)/installed
+	KITH_REAL_MODELS=1 $(SEMANTIC)/bin/python -m pytest tests/semantic/test_real_models.py
 
 check: $(UV)
 	$(UV) run ruff check .
@@ -33,3 +38,10 @@ $(LOCAL_UV):
 $(PEER): | $(UV)
 	$(UV) venv --quiet --clear .tools/personamcp
 	$(UV) pip install --quiet --compile-bytecode --python .tools/personamcp personamcp==0.1.0
+
+# With pip, and PyTorch first and alone, so that its configuration can choose the build for CPUs.
+$(SEMANTIC)/installed: pyproject.toml | $(UV)
+	test -x $(SEMANTIC)/bin/pip || $(UV) venv --quiet --clear --seed --python $(PYTHON) $(SEMANTIC)
+	$(SEMANTIC)/bin/pip install --quiet torch==2.13.0
+	$(SEMANTIC)/bin/pip install --quiet --editable '.[semantic]' pytest hypothesis
+	touch $@

@@ -19,6 +19,7 @@ def left(talk):
         "I'll walk you through the plan on Friday",
         "Sending the contract over shortly",
         "Leave it with me",
+        "我回公司就发你",
     ],
 )
 def test_a_promise_needs_no_stock_phrase(text):
@@ -37,6 +38,9 @@ def test_an_offer_or_a_plan_of_my_own_is_no_promise(text):
     "text",
     [
         "给个价",
+        "周五的会你准备下材料",
+        "赠品一直没给我啊",
+        "We'll need a copy of your licence",
         "你把合同再改改",
         "麻烦开发票",
         "我还没收到发票",
@@ -71,6 +75,7 @@ def test_a_question_word_alone_asks_nothing(text):
         "can you send me the Q1 numbers / >on it / nvm, Priya already sent them",
         ">I'll book the venue tomorrow / Hold off on the venue",
         ">明天给你送两盒茶叶 / 别送了，太客气",
+        "Can you call me? / Actually never mind, sorted it",
         ">我周五把方案给你 / 项目取消了",
         ">I'll send the deck tonight / >Sorry, scratch that, legal said no",
         ">我明天把合同发你 / >发过去了，你看下条款",

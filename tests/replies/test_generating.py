@@ -12,7 +12,7 @@ from tests.replies.support import talk, texts
 CHAT = (
     "房子在杭州，预算20万左右，喜欢原木风 / >好的，我先出个方案 / "
     "周六能来量房吗 / >周六上午可以的 / "
-    "我再和老公商量一下 / >好，方案有问题随时找我"
+    "我再和老公商量一下 / >好，方案里的柜子可以改"
 )
 
 
@@ -191,7 +191,7 @@ def test_a_silent_contact_gets_drafts_without_a_model_that_quote_the_last_lines(
     found = kith.replies.generate("王姐", reengage=True)
 
     quotes = re.findall("「(.*?)」", "".join(texts(found)))
-    assert quotes == ["好，方案有问题随时找我", "我再和老公商量一下"]
+    assert quotes == ["好，方案里的柜子可以改", "我再和老公商量一下"]
     assert [len(one.evidence) for one in found.candidates] == [1, 1, 0]
     assert (
         "“Here is the quote for the deck”" in texts(kith.replies.generate("Al", reengage=True))[0]
@@ -211,3 +211,18 @@ def test_a_draft_that_quotes_an_older_line_is_refused_from_a_model_and_an_agent(
     with pytest.raises(InvalidArgumentError, match="喜欢原木风"):
         agent.replies.generate("王姐", reengage=True, drafts=bad)
     assert kith.replies.list().total == 1
+
+
+def test_a_chaser_of_mine_is_not_quoted_back_to_a_silent_contact(kith):
+    talk(kith, "有点贵，我跟老公商量一下 / >王姐，商量得怎么样啦？")
+
+    found = texts(kith.replies.generate("王姐", reengage=True))
+
+    assert "有点贵" in found[0]
+    assert not any("商量得怎么样" in text for text in found)
+
+
+def test_answering_a_message_that_i_have_replied_to_is_pointed_out(kith):
+    talk(kith, "周六能来量房吗 / >可以")
+
+    assert any("written to them since" in one for one in kith.replies.generate("王姐").warnings)

@@ -102,6 +102,8 @@ def _without_a_model(
             request.said_at = same.at if is_distinctive(same.text) else desk.at
     elif theirs:
         request.input, request.message_ids, request.said_at = theirs.text, (theirs.id,), theirs.at
+        if ours and not wish.reengage and (ours.at, ours.seq) > (theirs.at, theirs.seq):
+            gathered.warnings.append("you have written to them since this message")
     elif not (wish.reengage and ours):
         remedy = "import your chat first" if wish.reengage else "give the message with --input"
         raise InvalidArgumentError(f"Kith has no words of {desk.name(to)}; {remedy}")

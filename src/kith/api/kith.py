@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from kith import config
-from kith.api import _finding, _stats
+from kith.api import _finding, _recalling, _stats
 from kith.api._home import Home
 from kith.api.conversations import Conversations
 from kith.api.erase import Erase
@@ -19,14 +19,18 @@ from kith.api.people import People
 from kith.api.settings import Config
 from kith.ledger import lookup
 from kith.store import changes
-from kith.types import Author, Brief, RecallResult, SearchResult, Stats
+from kith.types import Answered, Author, Brief, Recalled, SearchResult, Stats
 
 if TYPE_CHECKING:
     from kith.api.captures import Captures
     from kith.api.contacts import Contacts
     from kith.api.groups import Groups
+    from kith.api.insights import Insights
     from kith.api.jobs import Jobs
+    from kith.api.knowledge import Knowledge
     from kith.api.preferences import Preferences
+    from kith.api.replies import Replies
+    from kith.api.semantic import Semantic
     from kith.api.style import Style
 
 
@@ -66,6 +70,24 @@ class Kith:
         return Style(self._home)
 
     @cached_property
+    def insights(self) -> "Insights":
+        from kith.api.insights import Insights
+
+        return Insights(self._home)
+
+    @cached_property
+    def kb(self) -> "Knowledge":
+        from kith.api.knowledge import Knowledge
+
+        return Knowledge(self._home)
+
+    @cached_property
+    def replies(self) -> "Replies":
+        from kith.api.replies import Replies
+
+        return Replies(self._home)
+
+    @cached_property
     def captures(self) -> "Captures":
         from kith.api.captures import Captures
 
@@ -88,6 +110,12 @@ class Kith:
         from kith.api.preferences import Preferences
 
         return Preferences(self._home)
+
+    @cached_property
+    def semantic(self) -> "Semantic":
+        from kith.api.semantic import Semantic
+
+        return Semantic(self._home)
 
     @cached_property
     def jobs(self) -> "Jobs":
@@ -138,17 +166,48 @@ class Kith:
         since: date | str | None = None,
         until: date | str | None = None,
         limit: int = 10,
-    ) -> RecallResult:
+        explain: bool = False,
+    ) -> Recalled:
         """The messages most likely to answer a question, each with its neighbours."""
-        with self._home.reading() as now:
-            scope = now.scope(
-                person=person,
-                conversation=conversation,
-                platform=platform,
-                since=since,
-                until=until,
-            )
-            return _finding.recall(now, question, scope, limit)
+        request = _recalling.Request(
+            question=question,
+            person=person,
+            conversation=conversation,
+            platform=platform,
+            since=since,
+            until=until,
+            limit=limit,
+            explain=explain,
+        )
+        return _recalling.recall(self._home, request)
+
+    def ask(
+        self,
+        question: str,
+        *,
+        person: str | None = None,
+        conversation: str | None = None,
+        platform: str | None = None,
+        since: date | str | None = None,
+        until: date | str | None = None,
+        limit: int = 10,
+    ) -> Answered:
+        """The model's answer from what `recall` finds, less whatever the messages do not bear out.
+
+        With no model, or when it fails, there are only the `results`.
+        """
+        from kith.api import _ask
+
+        request = _recalling.Request(
+            question=question,
+            person=person,
+            conversation=conversation,
+            platform=platform,
+            since=since,
+            until=until,
+            limit=limit,
+        )
+        return _ask.ask(self._home, request)
 
     def brief(
         self,

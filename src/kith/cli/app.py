@@ -7,6 +7,7 @@ import typer
 
 from kith.cli import (
     adding,
+    asking,
     browsing,
     capturing,
     contacts,
@@ -14,9 +15,11 @@ from kith.cli import (
     finding,
     groups,
     importing,
+    insights,
     models,
     people,
     preferences,
+    replies,
     running,
     settings,
     sharing,
@@ -59,8 +62,8 @@ def _global_options(
 
 
 _IN_ORDER = (
-    *(importing, capturing, adding, finding, voice, preferences, contacts, groups, models),
-    *(browsing, people, sharing, erasing, settings, running),
-)
+    importing, capturing, adding, finding, asking, voice, preferences, contacts, insights, replies,
+    groups, models, browsing, people, sharing, erasing, settings, running,
+)  # fmt: skip
 for module in _IN_ORDER:
     app.add_typer(module.commands)

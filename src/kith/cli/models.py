@@ -1,4 +1,4 @@
-"""`refresh` and `model`: reading what is due, and the endpoint that may help."""
+"""`refresh` and `model`: reading what is due, and the models that may help."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated
@@ -13,9 +13,7 @@ if TYPE_CHECKING:
     from kith import types
 
 commands = typer.Typer()
-model = typer.Typer(
-    help="The model endpoint, which is off until you set one up.", no_args_is_help=True
-)
+model = typer.Typer(help="Models, which are off until you set them up.", no_args_is_help=True)
 commands.add_typer(model, name="model")
 
 
@@ -53,6 +51,33 @@ def _render_refresh(done: "types.Refreshed") -> None:
         line(f"Failed: {_by_reason(done.failed)}.")
     if done.remaining:
         line(f"{counted(done.remaining, 'job')} still due; run `kith refresh` again.")
+
+
+@model.command()
+def prepare(
+    context: typer.Context,
+    name: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[MODEL]",
+            help="Its name on Hugging Face, or a folder. [default: as configured]",
+        ),
+    ] = None,
+    revision: Annotated[
+        str | None,
+        typer.Option(metavar="REV", help="A commit, tag or branch. [default: as pinned, or main]"),
+    ] = None,
+    reranker: Annotated[
+        bool, typer.Option("--reranker", help="Prepare the reranker, which is for English only.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Download a model for finding by meaning, and pin it. None of your chats is sent."""
+    semantic = open_kith(context).semantic
+    done = (semantic.prepare_reranker if reranker else semantic.prepare)(name, revision=revision)
+    then = "" if reranker else " Now run `kith index`."
+    summary = f"Prepared {done.model} at the pinned revision {done.revision}.{then}"
+    output.show(done, as_json, lambda _: line(summary))
 
 
 @model.command()

@@ -2,6 +2,7 @@
 
 import shlex
 import tempfile
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -24,7 +25,7 @@ def serve(
         typer.Option(
             metavar="SETS",
             help="Just these, with commas: memory, voice, preferences (the default three), people, "
-            "contacts, groups, reading; or all.",
+            "contacts, replies, groups, reading; or all.",
         ),
     ] = None,
 ) -> None:
@@ -36,11 +37,12 @@ def serve(
     if as_persona(context) and not config.is_set_up(kith.home):
         kith.init()
         output.warn([f"{kith.home} was not set up, and is now; it holds no chats yet"])
+    kith.semantic.load_libraries()
     if as_persona(context):
         server.build_as_personamcp(kith).run("stdio")
         return
     sets = config.tool_sets(",".join(kith.config.get().tool_sets) if tools is None else tools)
-    with upkeep.running(kith):
+    with nullcontext() if read_only else upkeep.running(kith):
         server.build(kith, read_only=read_only, sets=sets).run("stdio")
 
 

@@ -4,13 +4,13 @@ from collections import Counter, deque
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime, tzinfo
-from itertools import islice
+from itertools import compress, islice
 from operator import itemgetter
 from typing import TypeVar
 
 from kith.insights import clock, findings, intents, obligations, sentiment
 from kith.insights.keywords import Keywords
-from kith.insights.requirements import Found, requirements
+from kith.insights.requirements import Found, may_require, requirements
 from kith.insights.rhythm import Rhythm
 from kith.insights.talk import QUOTE_CHARS, Talk, obligation
 from kith.insights.wording import Language, Wording
@@ -68,17 +68,18 @@ class Analyser:
         clocks = [clock.said_at(row, self._zone) for row in rows]
         self._texts += sum(map(bool, texts))
         self._chinese += sum(map(bool, map(HAS_HAN.search, folded)))
-        self._contacts.update(talk.speakers[row.sender_id].contact for row in rows)
+        for sender, count in Counter([row.sender_id for row in rows]).items():
+            self._contacts[talk.speakers[sender].contact] += count
         self._intents.update(map(intents.intent, folded))
         self._keywords.add(texts, folded)
-        for row, text, plain, said in zip(rows, texts, folded, clocks, strict=True):
+        each = zip(rows, texts, folded, clocks, strict=True)
+        for row, text, plain, said in compress(each, map(may_require, folded)):
             for found in requirements(text, plain, said, is_dated=talk.is_dated):
                 self._required.append((row.at, talk, row, found))
         scores = list(map(sentiment.score, folded))
         moods = list(map(sentiment.mood_of, scores))
         self._moods.update(moods)
-        for row, said, mood in zip(rows, clocks, moods, strict=True):
-            self._rhythm.add(talk, row, said, mood)
+        self._rhythm.add(talk, rows, clocks, moods)
         concerns = [
             (row.at, talk, row)
             for row, score in zip(rows, scores, strict=True)

@@ -13,14 +13,15 @@ _MILLISECOND = timedelta(milliseconds=1)
 def said_at(row: Row, zone: tzinfo) -> datetime:
     """As written, or in `zone` for an instant. A message with no time has its neighbour's."""
     if row.written is None or row.time_basis == "instant":
-        return _EPOCH + _MILLISECOND * row.at + _offset(row.at // QUARTER_HOUR, zone)
+        quarter, rest = divmod(row.at, QUARTER_HOUR)
+        return _start_of(quarter, zone) + _MILLISECOND * rest
     return _EPOCH + _MILLISECOND * row.written
 
 
 @lru_cache(maxsize=1)
-def _offset(quarter: int, zone: tzinfo) -> timedelta:
+def _start_of(quarter: int, zone: tzinfo) -> datetime:
     utc = _EPOCH + _MILLISECOND * quarter * QUARTER_HOUR
-    return zone.fromutc(utc.replace(tzinfo=zone)).utcoffset() or timedelta()
+    return zone.fromutc(utc.replace(tzinfo=zone)).replace(tzinfo=None, fold=0)
 
 
 def instant(clock: datetime, zone: tzinfo) -> int:

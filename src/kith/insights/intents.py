@@ -27,10 +27,16 @@ class _Table:
             for word in self._ranks
         } | {word: [] for word in lists["ignored"]}
         self._finder = Finder(self._held)
+        self._of_one = {word: self._best_of([word]) for word in self._held}
 
     def best(self, folded: str) -> str | None:
         if not (found := self._finder.pattern_for(folded).findall(folded)):
             return None
+        if len(found) == 1:
+            return self._of_one[found[0]]
+        return self._best_of(found)
+
+    def _best_of(self, found: list[str]) -> str | None:
         ranks = [self._ranks[one] for one in {held for word in found for held in self._held[word]}]
         return BUILT_IN_INTENTS[max(sorted(ranks), key=ranks.count)] if ranks else None
 

@@ -50,10 +50,14 @@ class Keywords:
     def add(self, texts: Sequence[str], folded: Sequence[str]) -> None:
         """A term counts once a message, so that one long or repetitive message decides nothing."""
         tokens = list(map(_tokens, filter(None, folded)))
-        messages = [list(map(self._telling.__getitem__, one)) for one in tokens]
-        self._messages += len(messages)
-        self._words.update(chain.from_iterable(map(set, messages)))
-        self._pairs.update(filter(all, chain.from_iterable(map(set, map(pairwise, messages)))))
+        telling = self._telling.__getitem__
+        messages = list(filter(any, (list(map(telling, one)) for one in tokens)))
+        self._messages += len(tokens)
+        distinct = list(map(set, messages))
+        self._words.update(chain.from_iterable(distinct))
+        # A pair takes two telling words, and most messages have fewer.
+        wordy = (a for a, b in zip(messages, distinct, strict=True) if len(b) > 1 + ("" in b))
+        self._pairs.update(filter(all, chain.from_iterable(map(set, map(pairwise, wordy)))))
         self._spellings += islice(
             zip(folded, texts, strict=True), _SPELLINGS_KEPT - len(self._spellings)
         )

@@ -32,7 +32,8 @@ _PRICE = re.compile(
 _ORDERED = re.compile(rf"{longest_of(_LISTS['ordering'])} (?:about |around |another )?\Z")
 _RUNNING = re.compile(rf"{longest_of(_LISTS['running'])} (?:a )?\Z")
 _PLURAL = re.compile(r" ((?:[a-z]{3,} )??[a-z]{2,}[^su\W]s)(?![a-z])")
-_MAY_HOLD_ONE = Finder({*"0123456789两二三四五六七八九十百千万", *spelled.WORDS})
+CUES = frozenset({*"0123456789两二三四五六七八九十百千万", *spelled.WORDS})
+_MAY_HOLD_ONE = Finder(CUES)
 # 12块5 is 12.50, but 12块5个 is twelve for five.
 _DIMES = re.compile("([1-9一二两三四五六七八九])(?:[毛角]|(?![0-9十百千万起共样直般定]))")
 _MILLIONS = re.compile(r"(?:mm?|mn|(bn?))(?![a-z])")

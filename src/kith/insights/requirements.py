@@ -8,8 +8,11 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from kith.insights.quantities import CUES as QUANTITY_CUES
 from kith.insights.quantities import quantities
+from kith.text.alternatives import Finder
 from kith.text.moments import Moment, moments
+from kith.text.moments.pieces import CUES as TIME_CUES
 from kith.types import RequirementType
 
 _SCHEDULE = re.compile(r"(?:明天|(?<![然以之最])后天|(?<!一)下周|这周(?![边围]))\S{0,100}")
@@ -29,7 +32,11 @@ _BY_RULE: dict[RequirementType, re.Pattern[str]] = {
     "meeting": _MEETING,
     "deadline": _DEADLINE,
 }
-_CUE = re.compile("约|见面|开会|讨论|之前|截止|deadline|meet|discuss|catch up|get together|call")
+_CUE = re.compile(
+    "约|见面|开会|讨论|之前|截止|deadlines|deadline"
+    "|meetings|meeting|meet|discuss|catch up|get together|call"
+)
+_ANY_CUE = Finder({*_CUE.pattern.split("|"), *TIME_CUES, *QUANTITY_CUES})
 _SPACE_BEFORE_UNIT = re.compile(r" (?=[\u4e00-\u9fff])")
 _MINUTE = timedelta(minutes=1)
 _LONGEST = 4_000
@@ -42,6 +49,11 @@ class Found(NamedTuple):
     value: str | float | None = None
     value_to: str | float | None = None
     unit: str | None = None
+
+
+def may_require(folded: str) -> bool:
+    """One look that rules most messages out."""
+    return _ANY_CUE.pattern_for(folded).search(folded) is not None
 
 
 def requirements(text: str, folded: str, said: datetime, *, is_dated: bool) -> Iterator[Found]:

@@ -1,12 +1,13 @@
 """Who writes when: times of day, days, turns and how long replies take."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from statistics import median
 
 from kith.insights.sentiment import Mood
-from kith.insights.talk import Talk
+from kith.insights.talk import Speaker, Talk
 from kith.store.rows import Row
 from kith.text.stamps import DAY, HOUR
 from kith.types import InteractionPattern, Participant
@@ -35,32 +36,48 @@ class Rhythm:
         self._my_name = ""
         self._previous: tuple[Talk, Row, _Tally] | None = None
 
-    def add(self, talk: Talk, row: Row, said: datetime, mood: Mood) -> None:
-        speaker = talk.speakers[row.sender_id]
+    def add(
+        self, talk: Talk, rows: Sequence[Row], clocks: Sequence[datetime], moods: Sequence[Mood]
+    ) -> None:
+        senders = [row.sender_id for row in rows]
+        tallies = {key: self._tally(talk.speakers[key]) for key in dict.fromkeys(senders)}
+        for (key, mood), count in Counter(zip(senders, moods, strict=True)).items():
+            tallies[key].moods[mood] += count
+        dated = [both for both in zip(rows, clocks, strict=True) if both[0].written is not None]
+        self._days.update([said.date() for _, said in dated])
+        for hour, count in Counter(
+            [at.hour for row, at in dated if row.precision != "day"]
+        ).items():
+            self.parts_of_day[_PART_BY_HOUR[hour]] += count
+        if talk.is_whole and rows:
+            self._add_turns(talk, rows, tallies)
+
+    def _tally(self, speaker: Speaker) -> _Tally:
         if speaker.is_me:
             self._my_name = self._my_name or speaker.name
-        tally = self._tallies[self._my_name if speaker.is_me else speaker.name, speaker.is_me]
-        tally.moods[mood] += 1
-        if row.written is not None:
-            self._days[said.date()] += 1
-            self.parts_of_day[_PART_BY_HOUR[said.hour]] += row.precision != "day"
-        if not talk.is_whole:
-            return
-        previous, self._previous = self._previous, (talk, row, tally)
-        if previous is None or previous[0] is not talk:
-            self._runs.append(1)
-            tally.openings += 1
-            return
-        _, last_row, last_tally = previous
-        wait = row.at - last_row.at
-        tally.openings += wait >= _SILENCE
-        if tally is last_tally:
-            self._runs[-1] += 1
-            return
-        self._runs.append(1)
-        is_timed = row.precision not in _UNTIMED and last_row.precision not in _UNTIMED
-        if is_timed and not talk.is_group and wait < DAY:
-            tally.waits.append(wait)
+        return self._tallies[self._my_name if speaker.is_me else speaker.name, speaker.is_me]
+
+    def _add_turns(self, talk: Talk, rows: Sequence[Row], tallies: dict[int, _Tally]) -> None:
+        runs = self._runs
+        if self._previous and self._previous[0] is talk:
+            _, last_row, last_tally = self._previous
+        else:
+            last_row, last_tally = rows[0], tallies[rows[0].sender_id]
+            last_tally.openings += 1
+            runs.append(0)
+        for row in rows:
+            tally, wait = tallies[row.sender_id], row.at - last_row.at
+            if wait >= _SILENCE:
+                tally.openings += 1
+            if tally is last_tally:
+                runs[-1] += 1
+            else:
+                runs.append(1)
+                is_timed = row.precision not in _UNTIMED and last_row.precision not in _UNTIMED
+                if is_timed and not talk.is_group and wait < DAY:
+                    tally.waits.append(wait)
+            last_row, last_tally = row, tally
+        self._previous = talk, last_row, last_tally
 
     def timeline(self) -> dict[str, int]:
         return {day.isoformat(): count for day, count in sorted(self._days.items())}

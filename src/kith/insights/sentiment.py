@@ -27,10 +27,11 @@ _MEANINGS: dict[str, tuple[_Role, float]] = {
     "negative_signs": ("sign", -2.5),
     "mildly_negative_signs": ("sign", -1),
 }
+_EMOJI = re.compile("[\U0001f000-\U0001faff]")
 _REACH = 60
 _LONGEST_CURT = 40
 _CLAUSE_END = re.compile(r"[,.;!?。\n~\[\]]|(?<=[^\x00-\x7f]) | but ")
-_MAY_ASK = re.compile("[吗么不没]")
+_MAY_ASK = re.compile(r"[吗?]|(?<![什怎这那多])么|(.)[不没]\1")
 # 满意吗 and 贵不贵 ask about a feeling, and have none.
 _ASKS = re.compile(
     r"(?:吗|(?<![什怎这那多])么)\W?$|([\u4e00-\u9fff])[不没]\1"
@@ -42,11 +43,13 @@ _ALONE_AFTER = re.compile(r"$|[^\u4e00-\u9fff]|[了啊呀啦吧哦呢嘛的得�
 class _Lexicon(NamedTuple):
     entries: dict[str, tuple[_Role, float]]
     finder: Finder
+    #: Without the emoji, which slow a search down.
+    plain_finder: Finder
     negation: re.Pattern[str]
     alone_before: re.Pattern[str]
     contrast: re.Pattern[str]
     condition: re.Pattern[str]
-    matter_of_fact: re.Pattern[str]
+    matter_of_fact: Finder
 
 
 @cache
@@ -58,12 +61,12 @@ def _lexicon() -> _Lexicon:
     return _Lexicon(
         entries,
         Finder(entries),
+        Finder([word for word in entries if not _EMOJI.search(word)]),
         re.compile(rf"(?<![特分区级告]){negator}(?:{between})\Z"),
         re.compile(rf"(?:^|[^\u4e00-\u9fff]|{degree}|{negator}|[我你他她得])\Z"),
-        *(
-            re.compile(longest_of(lists[one]))
-            for one in ("contrasts", "conditions", "matter_of_fact")
-        ),
+        re.compile(longest_of(lists["contrasts"])),
+        re.compile(longest_of(lists["conditions"])),
+        Finder(lists["matter_of_fact"]),
     )
 
 
@@ -77,7 +80,8 @@ def score(folded: str) -> float:
     total, counted_to = 0.0, 0
     signs: dict[str, float] = {}
     hints: list[tuple[int, float]] = []
-    for found in lexicon.finder.pattern_for(folded).finditer(folded):
+    finder = lexicon.finder if _EMOJI.search(folded) else lexicon.plain_finder
+    for found in finder.pattern_for(folded).finditer(folded):
         word, start = found[0], found.start()
         role, weight = lexicon.entries[word]
         if role == "sign":
@@ -90,7 +94,9 @@ def score(folded: str) -> float:
             total, counted_to = total + weight, start
     if total or signs or not hints:
         return total + sum(signs.values())
-    if len(folded) > _LONGEST_CURT or lexicon.matter_of_fact.search(folded):
+    if len(folded) > _LONGEST_CURT or (len(hints) == 1 and abs(hints[0][1]) < 1):
+        return 0
+    if lexicon.matter_of_fact.pattern_for(folded).search(folded):
         return 0
     meant = [weight for start, weight in hints if not _asks(folded, start)]
     return -1 if -1 in meant else 1 if 1 in meant else max(-1, sum(meant))
@@ -120,7 +126,7 @@ def _clause_before(folded: str, start: int) -> str:
 
 
 def _asks(folded: str, start: int) -> bool:
-    if "?" not in folded and not _MAY_ASK.search(folded):
+    if not _MAY_ASK.search(folded):
         return False
     rest = folded[start : start + _REACH]
     end = _CLAUSE_END.search(rest)

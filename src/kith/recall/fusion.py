@@ -20,7 +20,7 @@ from kith.store.scope import Scope
 if TYPE_CHECKING:
     from kith.recall.meaning import Index
 
-WEIGHTS = {"meaning": 3.5, "follows its meaning": 0.35, "reranker": 0.5}
+WEIGHTS = {"meaning": 3.5, "follows its meaning": 0.35, "reranker": 0.4}
 
 # Closeness counts standard deviations of the cosine, above that of unrelated sentences.
 _UNRELATED, _WORTH_A_LOOK, _SURELY_RELATED = 1.0, 3.0, 6.0

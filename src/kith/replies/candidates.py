@@ -18,6 +18,7 @@ from kith.text import contact_details, slips, wordlists
 from kith.text.words import HAS_HAN
 
 _LINES = wordlists.beside(__file__)
+_NO_SUBJECT = re.compile("|".join(_LINES["no_subject"]), re.IGNORECASE)
 _KB = "kb_generated"
 #: Where no similarity can be measured, a confidence only ranks the source.
 CONFIDENCE = {"agent": 0.9, "draft": 0.9, "intent_matched": 0.8, "model": 0.75, "template": 0.7}
@@ -95,6 +96,7 @@ def to_reengage(theirs: Row | None, ours: Row | None, *, in_chinese: bool) -> li
     }
     spoke_last = theirs and (not ours or (theirs.at, theirs.seq) > (ours.at, ours.seq))
     is_owed = spoke_last and theirs and theirs.text.rstrip().endswith(("?", "？", "吗"))
+    ours = None if ours and _NO_SUBJECT.search(ours.text) else ours
     openings = [("owed" if is_owed else "theirs", theirs), ("ours", ours)]
     drafts: list[tuple[str, list[Row]]] = [
         (lines[key][0].format(quote), [row])

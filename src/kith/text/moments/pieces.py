@@ -139,7 +139,7 @@ _CHINESE_INITIALS = (
 )
 
 # Every form holds one of these, and most messages hold none.
-_MAY_HOLD_ONE = Finder(
+CUES = frozenset(
     {
         *"0123456789周月号日年点",
         *(
@@ -164,6 +164,7 @@ _MAY_HOLD_ONE = Finder(
         *(word for word in WORDS["counts"] if word.isascii() and word not in ("a", "an")),
     }
 )
+_MAY_HOLD_ONE = Finder(CUES)
 
 
 @cache
