@@ -54,7 +54,7 @@ def wx_group(files, *rows):
             "timestamp": 1741942800 + 60 * number,
             "sender": sender,
             "sender_username": f"wxid_{sender}",
-            "type": "链接/文件" if content.startswith("[引用]") else "文本",
+            "type": "链接/文件" if content.startswith(("[引用]", "[合并")) else "文本",
             "content": content,
         }
         for number, (sender, content) in enumerate(rows, 1)
@@ -350,3 +350,15 @@ def test_a_forward_that_only_begins_alike_stays(kith, files):
     kith.imports.add(chat, me="Nora")
 
     assert kith.erase.message(next(iter(kith.messages.list())).id).messages == 1
+
+
+def test_several_messages_forwarded_as_one_go_only_if_a_line_is_theirs(kith, files, chats):
+    bundles = [
+        f"[合并聊天记录] 群聊 (2条)\n  - Ida: hello\n  - {line}"
+        for line in ("Teo Marsh: ok", f"T.: my locker word is {SECRET}, tell nobody", "Nora: ok")
+    ]
+    kith.imports.add(wx_group(files, *(("Kit", one) for one in bundles)), observer=True)
+
+    kith.erase.person("Teo Marsh")
+
+    assert [one.text for one in kith.messages.list(person="Kit")] == bundles[2:]

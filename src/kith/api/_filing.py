@@ -112,7 +112,8 @@ def store(now: Snapshot, filing: Filing, chosen: Chosen, cutoff: int | None) -> 
     venue = _venue(now, chosen, filing)
     with closing(Spool(config.zone(now.settings.timezone), filing.tally.taken)) as spool:
         withholding = Withholding(db, spool, _NOBODY, cutoff)
-        pieces = _sifted(spool, withholding, venue, _named(filing.readings, venue, chosen))
+        readings = _of_those_who_stay(filing.readings, chosen, withholding)
+        pieces = _sifted(spool, withholding, venue, _named(readings, venue, chosen))
         tally = structs.replace(filing.tally, withheld=withholding.withheld)
         if withholding.met_erased_chat or (
             not chosen.is_known and withholding.is_erased(chosen.name)
@@ -164,7 +165,8 @@ def hold(now: Snapshot, filing: Filing, reason: str, cutoff: int | None) -> Capt
     venue = _venue(now, chosen, filing)
     with closing(Spool(config.zone(now.settings.timezone), filing.tally.taken)) as spool:
         withholding = Withholding(now.db, spool, _NOBODY, cutoff)
-        pieces = _sifted(spool, withholding, venue, filing.readings)
+        readings = _of_those_who_stay(filing.readings, chosen, withholding)
+        pieces = _sifted(spool, withholding, venue, readings)
         readings = [reading for piece in pieces for _, reading in piece]
     tally = structs.replace(filing.tally, withheld=withholding.withheld)
     row = filing.row._replace(outcome="held", cause=reason, counts=tally.encoded())
@@ -224,6 +226,18 @@ def _remember_title(
     if title and slips.key(title) not in map(slips.key, chosen.names):
         about = door.SCREENS, PLATFORM, None, title, "", chosen.is_group, True, False, "", 0
         conversations.add_chat(db, ChatRow(import_id, conversation_id, *about))
+
+
+def _of_those_who_stay(
+    readings: list[Reading], chosen: Chosen, withholding: Withholding
+) -> list[Reading]:
+    """A screen shows no ids, so the name above a bubble is all that tells an erased member."""
+    senders = chosen.conversation.senders if chosen.conversation else []
+    strangers = {one.sender for one in readings} - {"", *(one.row.name for one in senders)}
+    erased = set(filter(withholding.is_erased, strangers if chosen.is_group else ()))
+    kept = [one for one in readings if one.sender not in erased]
+    withholding.withheld += len(readings) - len(kept)
+    return kept
 
 
 def _named(readings: list[Reading], venue: live.Venue, chosen: Chosen) -> list[Reading]:

@@ -1,7 +1,7 @@
 """Writes a file outside the home, and notes it so that an erasure can name it."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -35,6 +35,13 @@ def write(
     with home.database.writing() as db:
         files.register(db, [str(path)], "export", home.now())
     return str(path)
+
+
+def note(home: Home, paths: Iterable[Path]) -> None:
+    """So that an erasure can name them; but makes no store just for that."""
+    if home.database.exists():
+        with home.database.writing() as db:
+            files.register(db, list(map(str, paths)), "export", home.now())
 
 
 def refuse_to_replace(path: Path, overwrite: bool) -> None:

@@ -214,6 +214,7 @@ class Captures(Review):
         stem = stems[number] + f"-{number + 1}" * (stems.count(stems[number]) > 1)
         path = as_destination(Path(folder, f"{stem}.annotated.png"), self._home.path)
         _outside.write_file(path, lambda out: annotated(image, screen).save(out, "PNG"))
+        _outside.note(self._home, [path])
         return str(path)
 
 

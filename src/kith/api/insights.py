@@ -20,7 +20,6 @@ from kith.insights.analysis import Analyser
 from kith.insights.wording import Language, Wording
 from kith.ledger import identity, lookup
 from kith.sources import assistant_files
-from kith.store import files
 from kith.text.stamps import DateOrder
 from kith.types import AnalysisMode, AssistantFile, Charted, ChartType, ChatAnalysis, Validation
 
@@ -168,12 +167,9 @@ class Insights:
         )
 
     def _write(self, contents: dict[Path, bytes]) -> None:
-        """Notes the files, so that an erasure can name them; but makes no store just for that."""
         for path, content in contents.items():
             _outside.write_file(path, methodcaller("write", content))
-        if self._home.database.exists():
-            with self._home.database.writing() as db:
-                files.register(db, list(map(str, contents)), "export", self._home.now())
+        _outside.note(self._home, contents)
 
 
 def _check(language: str | None, limit: int | None) -> None:

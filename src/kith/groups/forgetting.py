@@ -27,6 +27,8 @@ _START = 5
 _OWN_KEYS = ("name:", "wxid:", "first_seen:", "last_seen:", "total_", "digest_", "avg_")
 # Shorter words than these may be anybody's.
 _TELLING_QUOTE, _TELLING_TEXT = 6, 12
+# The title of a topic is cut from the talk. It follows an emoji, or stands in quotation marks.
+_TITLE = re.compile(r"^[^\w\s]{1,8} (.+)|“([^“”]+)”")
 
 
 class Loss:
@@ -61,7 +63,8 @@ class Loss:
             return True
         if sources and not self.message_ids.isdisjoint(sources):
             return True
-        quotes = ((quote or title).partition(" — ")[0] for quote, title in CITED.findall(line))
+        quotes = [(quote or title).partition(" — ")[0] for quote, title in CITED.findall(line)]
+        quotes += (t for one in _TITLE.findall(line) if width(t := "".join(one)) >= _TELLING_TEXT)
         if not sources and any(width(q) >= _TELLING_QUOTE and q in self._words for q in quotes):
             return True
         starts = (self._by_start.get(line[n : n + _START], ()) for n in range(len(line)))
@@ -95,7 +98,10 @@ def forget(
             _clean_digest(folder, desk, loss, name, records.get(file))
     for file in folder.files(REPLACED):
         if ("roast" if "-roast" in file else "normal") in versions and (text := folder.text(file)):
-            folder.write(file, _without(text, loss, {}))
+            marks = group_folders.lines(folder.db, folder.row.id, file)
+            folder.write(file, cleaned := _without(text, loss, marks))
+            for mark in marks.keys() - set(map(checksum, cleaned.split("\n"))):
+                group_folders.forget_line(folder.db, folder.row.id, file, mark)
     if "normal" in versions and (text := folder.text(memory.FILE)):
         marks = group_folders.lines(folder.db, folder.row.id, memory.FILE)
         lines = text.split("\n")

@@ -90,6 +90,8 @@ def _set_aside(folder: Folder, name: Name, text: str) -> None:
     if record is None or record.checksum != checksum(text):
         kept = f"{REPLACED}/{name.file.removesuffix('.md')}.{checksum(text) % 16**6:06x}.md"
         folder.write(kept, text)
+        for mark, sources in group_folders.lines(folder.db, folder.row.id, name.file).items():
+            group_folders.add_line(folder.db, folder.row.id, kept, mark, sources)
         folder.warnings.append(
             f"the earlier {name.file} was not as Kith wrote it; it is now {folder.path / kept}"
         )

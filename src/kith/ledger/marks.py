@@ -2,6 +2,7 @@
 kind is spelled out once, here. A mark is a salted 64-bit digest, and holds no readable text.
 """
 
+import re
 from collections.abc import Container, Iterable, Iterator
 from hashlib import blake2b
 from typing import Literal, NamedTuple, TypeVar
@@ -23,6 +24,8 @@ Role = Literal["person", "chat, mine", "chat, theirs", "single"]
 _OPENING_CHARS = 24
 # A whole line this long is somebody's own words, and no stock phrase.
 _OWN_LINE_WIDTH = 40
+# A line of several messages that were forwarded as one.
+_SIGNED_LINE = re.compile(r"(?:- )?([^:：]{1,64})[:：] ?(.+)")
 
 
 class Said(NamedTuple):
@@ -131,6 +134,8 @@ class Marks:
         """A forward is deleted whole, so it takes whole lines to tell."""
         lines = _lines(text)
         marks = [*self._whole(lines), self._digest("words by", name_key(author), lines)]
+        for name, words in (one.groups() for one in map(_SIGNED_LINE.match, lines) if one):
+            marks += (self.person_named(name), *self._whole([words]))
         return any(mark in erased for mark in (*marks, self.person_named(author)))
 
     def quote(self, text: str) -> int:
