@@ -16,6 +16,9 @@ from kith.errors import InvalidArgumentError, StoreError
 
 STORE = "kith.sqlite3"
 PERSONAMCP_STORE = "persona.sqlite3"
+#: A server's seats and tokens, and the folder of the seats' homes.
+TEAM = "team.sqlite3"
+SEATS = "seats"
 PROFILE = "PROFILE.md"
 #: What was last written into the profile and the other files of preferences.
 PROFILE_MEMORY = "profile-blocks.json"
@@ -114,6 +117,11 @@ def personamcp_store(home: Path) -> Path | None:
     """The database of PersonaMCP's that this home was made beside."""
     path = home.parent / PERSONAMCP_STORE
     return path if home.name == _BESIDE_PERSONAMCP and path.exists() else None
+
+
+def is_seat(home: Path) -> bool:
+    """Whether it is a colleague's home on a server, to whom the computer's files are not open."""
+    return home.parent.name == SEATS and (home.parent.parent / TEAM).exists()
 
 
 def exists(home: Path) -> bool:

@@ -45,6 +45,10 @@ class AmbiguousNameError(KithError):
         self.candidates = tuple(candidates)
 
 
+class ForbiddenError(KithError):
+    """That is not for this seat to do."""
+
+
 class DeclinedError(KithError):
     """The user was asked to confirm, and did not."""
 

@@ -21,9 +21,11 @@ from kith.cli import (
     preferences,
     replies,
     running,
+    seats,
     settings,
     sharing,
     voice,
+    web,
 )
 
 app = typer.Typer(
@@ -63,7 +65,7 @@ def _global_options(
 
 _IN_ORDER = (
     importing, capturing, adding, finding, asking, voice, preferences, contacts, insights, replies,
-    groups, models, browsing, people, sharing, erasing, settings, running,
+    groups, models, browsing, people, sharing, erasing, settings, running, web, seats,
 )  # fmt: skip
 for module in _IN_ORDER:
     app.add_typer(module.commands)

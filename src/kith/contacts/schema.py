@@ -21,7 +21,7 @@ from kith.text.phrases import Phrases
 FieldType = Literal["place", "quantity", "money", "layout", "choice", "choices", "text"]
 
 _SHIPPED = Path(__file__).with_name("schemas")
-_FOLDER = "schemas"
+FOLDER = "schemas"
 _MOST_BYTES = 200_000
 _NAME = re.compile(r"\w[\w-]{0,39}")
 _TEXTS = tuple[str, ...]
@@ -213,7 +213,7 @@ def _check_phrases(holder: Field | Schema) -> None:
 
 def available(home: Path) -> dict[str, Path]:
     """The user's own files come before the shipped ones of the same name."""
-    folders = (_SHIPPED, home / _FOLDER)
+    folders = (_SHIPPED, home / FOLDER)
     return {path.stem: path for folder in folders for path in sorted(folder.glob("*.toml"))}
 
 

@@ -3,7 +3,19 @@
 import re
 from typing import Literal
 
-Prefix = Literal["msg", "conv", "person", "account", "import", "erasure", "capture", "held"]
+Prefix = Literal[
+    "msg",
+    "conv",
+    "person",
+    "account",
+    "import",
+    "erasure",
+    "capture",
+    "held",
+    "seat",
+    "token",
+    "handover",
+]
 
 
 def public(prefix: Prefix, key: int) -> str:

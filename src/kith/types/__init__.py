@@ -218,6 +218,15 @@ from kith.types._style import (
     Trait,
     WritingContext,
 )
+from kith.types._team import (
+    IssuedToken,
+    Seat,
+    SeatFunnel,
+    SeatHandover,
+    SeatToken,
+    TokenHolder,
+    TokenKind,
+)
 
 __all__ = [
     "TRUST_NOTICE",
@@ -309,6 +318,7 @@ __all__ = [
     "Intent",
     "IntentShares",
     "InteractionPattern",
+    "IssuedToken",
     "Job",
     "Judgement",
     "Keyword",
@@ -383,6 +393,10 @@ __all__ = [
     "ScreenMessage",
     "ScreenReading",
     "SearchResult",
+    "Seat",
+    "SeatFunnel",
+    "SeatHandover",
+    "SeatToken",
     "SemanticIndex",
     "SenderPreview",
     "Sent",
@@ -400,6 +414,8 @@ __all__ = [
     "Task",
     "Thread",
     "TimeBasis",
+    "TokenHolder",
+    "TokenKind",
     "TrailStep",
     "Trait",
     "UndoResult",
