@@ -56,7 +56,7 @@ def _digest(shown):
 
 
 def _drafts(shown):
-    return {"drafts": [json.loads(shown.rpartition("\n")[2])[:300]]}
+    return {"drafts": [json.loads(re.findall(r'(?m)"(?:[^"\\\n]|\\.)*"$', shown)[-1])[:300]]}
 
 
 def _statements(shown):

@@ -144,7 +144,7 @@ def _render_preview(preview: "types.ImportPreview") -> None:
             for one in chat.senders[:_SENDERS_SHOWN]
         )
         more = len(chat.senders) - _SENDERS_SHOWN
-        return "\n".join([*shown, *([f"and {more} more"] if more > 0 else [])])
+        return "\n".join([*map(output.on_one_line, shown), *[f"and {more} more"] * (more > 0)])
 
     rows = [
         (

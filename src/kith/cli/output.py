@@ -6,16 +6,22 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
+from kith.text import unprintable
+
 T = TypeVar("T")
 
-# Control characters, and the overrides that reverse the text around them.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e]")
+# Apps put these around numbers and mentions, so they go without a sign. An override leaves one.
+_EMBEDDING = re.compile("[\u202a-\u202c\u2066-\u2069]")
 _PIPED_WIDTH = 200
 _WARNINGS_SHOWN = 30
 
 
 def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
+    return unprintable.ANY.sub("\ufffd", _EMBEDDING.sub("", text.replace("\r\n", "\n")))
+
+
+def on_one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def show(value: T, as_json: bool, render: Callable[[T], None]) -> None:
@@ -41,7 +47,8 @@ def json_array(items: Iterable[object]) -> None:
 def _json(value: object, indent: int = 2) -> str:
     import msgspec
 
-    return msgspec.json.format(msgspec.json.encode(value), indent=indent).decode()
+    text = msgspec.json.format(msgspec.json.encode(value), indent=indent).decode()
+    return unprintable.ANY.sub(unprintable.as_escape, text)
 
 
 def line(text: str = "", *, bold: bool = False, dim: bool = False) -> None:
@@ -79,7 +86,9 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[str | int]], *, empty
         grid.add_column(
             heading, justify="right" if is_number else "left", no_wrap=whole, overflow="fold"
         )
-    for row in rows:
+    for first, *others in rows:
+        # A break in the first column would begin what looks like another row.
+        row = (first if isinstance(first, int) else on_one_line(first), *others)
         grid.add_row(*(Text(f"{c:,}" if isinstance(c, int) else printable(c)) for c in row))
     Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH).print(grid)
 

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from kith.cli.output import counted, line
+from kith.cli.output import counted, line, on_one_line
 
 if TYPE_CHECKING:
     from datetime import tzinfo
@@ -86,7 +86,7 @@ class Renderer:
         line(f"{brief.person}  ({brief.person_id})", bold=True)
         if brief.other_names:
             line(f"Also known as {', '.join(brief.other_names)}")
-        line(f"Accounts: {', '.join(brief.accounts)}")
+        line(f"Accounts: {on_one_line(', '.join(brief.accounts))}")
         if history.first_message_at and history.last_message_at:
             span = f"{history.first_message_at[:10]} to {history.last_message_at[:10]}"
             line(f"In touch for {counted(history.days, 'day')}, {span}")

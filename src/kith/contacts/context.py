@@ -1,6 +1,5 @@
 """The context for the next reply: the latest talk, then the summary and the facts."""
 
-import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,6 +13,7 @@ from kith.ledger.directory import PersonEntry
 from kith.store.rows import Row
 from kith.text import slips
 from kith.text.stamps import MINUTE
+from kith.text.unprintable import as_json
 from kith.types import Card, ContextLine, LiveMessage, Quotable, ReplyContext
 
 _LATEST = 40
@@ -138,8 +138,8 @@ def _cut(line: ContextLine, most: int) -> ContextLine:
 
 def _prompt(context: ReplyContext, card: Card, words: dict[str, str]) -> str:
     def said(line: ContextLine) -> str:
-        name = words["me"] if line.is_me else _quoted(line.sender)
-        return f"{name}: {_quoted(line.text + '…' * line.truncated)}"
+        name = words["me"] if line.is_me else as_json(line.sender)
+        return f"{name}: {as_json(line.text + '…' * line.truncated)}"
 
     left_out = context.omitted["messages"]
     sections = {
@@ -147,16 +147,11 @@ def _prompt(context: ReplyContext, card: Card, words: dict[str, str]) -> str:
         "latest": list(map(said, context.messages)),
         "summary": [f"> {line}" for line in context.summary.text.splitlines()],
         "facts": [
-            f"{fact.label}: {_quoted(fact.display)} ({words[fact.reliability.level]})"
+            f"{fact.label}: {as_json(fact.display)} ({words[fact.reliability.level]})"
             for fact in card.facts.values()
         ],
-        "notes": [_quoted(note.quote) for note in context.notes],
+        "notes": [as_json(note.quote) for note in context.notes],
     }
     opening = [words["notice"], *[words["left_out"].format(f"{left_out:,}")] * bool(left_out)]
     blocks = (f"## {words[key]}\n" + "\n".join(lines) for key, lines in sections.items() if lines)
     return "\n\n".join(["\n".join(opening), *blocks])
-
-
-def _quoted(text: str) -> str:
-    """As a JSON string, so that no message can pass for another, or for a heading."""
-    return json.dumps(text, ensure_ascii=False).replace("\u2028", "\\n").replace("\u2029", "\\n")

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 from typing import IO
 
 from kith.contacts.schema import Schema
+from kith.text import unprintable
 from kith.types import Card
 
 Cell = str | int | float | None
 
 # What a spreadsheet takes for the start of a formula, also after blanks and in full width.
 _FORMULA = re.compile(r"[\s\ufeff]*[=+\-@＝＋－＠]|[\t\r\n]")
-_UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _WIDEST_COLUMN = 40
 
 
@@ -55,8 +55,12 @@ def write_csv(table: Iterable[list[Cell]], out: IO[bytes]) -> None:
 def _defused(cell: Cell) -> Cell:
     if not isinstance(cell, str):
         return cell
-    cell = _UNSTORABLE.sub("", cell)
+    cell = _storable(cell)
     return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def _storable(text: str) -> str:
+    return unprintable.ANY.sub(lambda found: " " * found[0].isspace(), text)
 
 
 def write_xlsx(table: Iterable[list[Cell]], out: IO[bytes]) -> None:
@@ -70,10 +74,10 @@ def write_xlsx(table: Iterable[list[Cell]], out: IO[bytes]) -> None:
     for number, row in enumerate(table, 1):
         for column, value in enumerate(row, 1):
             cell = sheet.cell(number, column)
-            cell.value = _UNSTORABLE.sub("", value) if isinstance(value, str) else value
+            cell.value = _storable(value) if isinstance(value, str) else value
             if isinstance(value, str):
                 # The prefix keeps it text even after someone has edited the cell.
-                cell.data_type, cell.quotePrefix = "s", bool(_FORMULA.match(value))
+                cell.data_type, cell.quotePrefix = "s", bool(_FORMULA.match(_storable(value)))
             widths[column] = max(widths.get(column, 8), len(str(value or "").encode("gb18030")) + 2)
     for column, width in widths.items():
         sheet.column_dimensions[get_column_letter(column)].width = min(width, _WIDEST_COLUMN)

@@ -19,7 +19,7 @@ TOKEN = re.compile("\ue010(-?[0-9]+)\ue011")
 #: Someone's words, or the title of what they shared.
 CITED = re.compile("「([^「」]*)」|《([^《》]*)》")
 _HIDDEN = re.compile(
-    f"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ue010\ue011{DIRECTION_MARKS}]"
+    f"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ue010\ue011\ufffe\uffff{DIRECTION_MARKS}]"
 )
 
 

@@ -25,7 +25,7 @@ _MENTION = r"(?<![A-Za-z0-9.])@(?:[^@\n\u2005]{1,40}\u2005|[^\s@，。,:：]{1,4
 # A quote runs over none of these, so that it is verbatim and yet one line.
 _BREAK = re.compile(
     rf"{_MENTION}|{URL.pattern}|[^\S ]| {{2,}}|[「」\x00-\x1f\x7f-\x9f\u200e\u200f\u202a-\u202e"
-    r"\u2066-\u2069\ue010\ue011\ufeff\u061c]"
+    r"\u2066-\u2069\ue010\ue011\ufeff\ufffe\uffff\u061c]"
 )
 _LEADING_MENTIONS = re.compile(rf"\A(?:{_MENTION}\s*)+")
 _SENTENCE_END = re.compile(r"[。！？]+|[.!?]+(?= )")

@@ -1,6 +1,5 @@
 """Asks a model for drafts, and judges a draft that a model or an agent wrote."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from kith.replies.figures import Known
 from kith.replies.quoting import Quotable
 from kith.style import habits, profile
 from kith.style.tally import Tally
-from kith.text import wordlists
+from kith.text import unprintable, wordlists
 
 TASK = "reply"
 _PROMPTS = wordlists.beside(__file__)
@@ -77,9 +76,7 @@ def question(purpose: str, sections: Mapping[str, Sequence[str]], context: str =
 
 
 def quoted(text: str) -> str:
-    """As a JSON string, so that no message can pass for another, or for a heading."""
-    shown = json.dumps(text[:_SHOWN_CHARS], ensure_ascii=False)
-    return shown.replace("\u2028", "\\n").replace("\u2029", "\\n")
+    return unprintable.as_json(text[:_SHOWN_CHARS])
 
 
 def pairs(found: Iterable[tuple[str, str]]) -> list[str]:

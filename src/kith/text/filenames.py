@@ -2,11 +2,18 @@
 
 import re
 
-_UNSAFE = re.compile(r'[/\\:*?"<>|\x00-\x1f\x7f]')
+from kith.text.unprintable import CONTROLS, DIRECTIONS
+
+_UNSAFE = re.compile(rf'[/\\:*?"<>|\t\n{CONTROLS}{DIRECTIONS}]')
+# Windows takes these for devices, whatever follows the dot.
+_DEVICE = re.compile(
+    r"\A(?:CON(?:IN\$|OUT\$)?|PRN|AUX|NUL|(?:COM|LPT)[0-9¹²³]) *(?=\.)", re.IGNORECASE
+)
 # File systems allow 255 bytes, and a name needs room for more than the title.
 _MOST_BYTES = 150
 
 
 def safe_part(title: str) -> str:
-    part = _UNSAFE.sub("_", title).encode()[:_MOST_BYTES].decode(errors="ignore")
+    part = _DEVICE.sub(r"\g<0>_", _UNSAFE.sub("_", title))
+    part = part.encode()[:_MOST_BYTES].decode(errors="ignore")
     return part.rstrip(". ") or "_"

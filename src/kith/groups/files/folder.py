@@ -11,6 +11,7 @@ from kith.errors import InputError, KithError
 from kith.store import group_folders
 from kith.store.database import Transaction
 from kith.store.group_folders import FolderRow, Write
+from kith.text import markdown
 from kith.text.filenames import safe_part
 
 HISTORY = "history.json"
@@ -68,6 +69,8 @@ class Folder:
         self.unreached: list[str] | None = None
         self._changes: dict[str, bytes | None] = {}
         self._listings: dict[str, set[str]] = {}
+        #: Each line of Markdown that was read, as its file has it. The user's own markup stays.
+        self._spellings: dict[str, str] = {}
 
     def files(self, subfolder: str = "") -> list[str]:
         if subfolder not in self._listings:
@@ -82,14 +85,23 @@ class Folder:
     def text(self, file: str) -> str | None:
         content = self._changes[file] if file in self._changes else self._on_disk(file)
         try:
-            return None if content is None else decoded(content, self.path / file)
+            text = None if content is None else decoded(content, self.path / file)
         except InputError:
             if self.unreached is None:
                 raise
             self.unreached.append(str(self.path / file))
             return None
+        if text is None or not file.endswith(".md"):
+            return text
+        lines = text.split("\n")
+        plain = list(map(markdown.as_it_was, lines))
+        self._spellings.update(zip(plain, lines, strict=True))
+        return "\n".join(plain)
 
     def write(self, file: str, content: str | bytes) -> None:
+        if isinstance(content, str) and file.endswith(".md"):
+            lines = content.split("\n")
+            content = "\n".join(self._spellings.get(one) or markdown.inert(one) for one in lines)
         self._changes[file] = content.encode() if isinstance(content, str) else content
 
     def remove(self, files: Iterable[str]) -> None:

@@ -11,7 +11,7 @@ import yaml
 
 from kith.groups.files.saved import BULLET
 from kith.groups.wording import Wording, in_any_language
-from kith.text import stamps
+from kith.text import markdown, stamps, unprintable
 from kith.types import DigestVersion
 
 SECTIONS: dict[DigestVersion, tuple[str, ...]] = {
@@ -26,6 +26,7 @@ _FIELDS = (
 )
 _FRONT = re.compile(r"\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 _ENTRY_START = re.compile(r"\n(?=[^\s\-])")
+_TO_ESCAPE = re.compile(f"{unprintable.ANY.pattern}|{markdown.LIVE.pattern}|&(?=#)")
 _TAG_BREAK = re.compile(r" / | ?／ ?")
 
 
@@ -75,15 +76,17 @@ class Profile:
         values["avg_messages_per_digest"] = round(
             self.total_messages / max(self.digest_appearances, 1), 1
         )
-        # JSON is YAML too, and keeps any name a string.
-        front = [
-            f"{k}: {json.dumps(v, ensure_ascii=False, default=str)}" for k, v in values.items()
-        ]
+        front = [f"{key}: {_as_yaml(value)}" for key, value in values.items()]
         blocks = ["\n".join(["---", *front, *self.extras, "---"]), "\n".join(self.body.get("", ()))]
         for key in SECTIONS[self.version]:
             blocks.append(self.titles.get(key) or say(f"{self.version}_{key}"))
             blocks.append("\n".join(self.body.get(key, ())))
         return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _as_yaml(value: object) -> str:
+    """JSON is YAML too, and keeps any name a string."""
+    return _TO_ESCAPE.sub(unprintable.as_escape, json.dumps(value, ensure_ascii=False, default=str))
 
 
 def entries_in(section: str, line: str) -> list[str]:

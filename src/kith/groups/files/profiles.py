@@ -166,7 +166,11 @@ class Revision:
         profile.aliases = sayable(
             [*profile.aliases, *aliases], profile.names[: 1 + len(profile.group_nicknames)]
         )
-        file = f"{FOLDERS[profile.version]}/{id_part(profile.wxid)}-{safe_part(profile.name)}.md"
+        stem = f"{FOLDERS[profile.version]}/{id_part(profile.wxid)}-{safe_part(profile.name)}"
+        # Two members may differ only in case, or in what no file's name can hold.
+        others = {one.casefold() for one in self._shelf.files() if one not in self._files}
+        is_taken = f"{stem}.md".casefold() in others
+        file = f"{stem}.{checksum(profile.wxid) % 16**6:06x}.md" if is_taken else f"{stem}.md"
         # Where case is ignored, the file under its old name is the very file that is written.
         file = next((one for one in self._files if one.casefold() == file.casefold()), file)
         folder.remove(self._files)

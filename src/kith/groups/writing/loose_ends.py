@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from kith.groups import cues
-from kith.groups.draft import BotRequest, Problem, Sentence, token
+from kith.groups.draft import BotRequest, Problem, Sentence, one_line, token
 from kith.groups.stretch import Said, Stretch
 from kith.groups.writing.checks import Checks
 from kith.groups.writing.strands import Strand
@@ -41,7 +41,7 @@ def requests(checks: Checks, asked: list[Said], aliases: Sequence[str]) -> Itera
         pieces = (
             piece for line in call.split(said.words) for piece in re.split("[\n\u2005]", line)
         )
-        question = max(pieces, key=len).strip(" ,，:：")[:200]
+        question = one_line(max(pieces, key=len)).strip(" ,，:：")[:200]
         key = re.sub(r"\W", "", name_key(question))
         if said.member and key and key not in seen and checks.may_quote(said):
             seen.add(key)
