@@ -1,7 +1,6 @@
 """Where a home lies, and the settings in its `config.json`."""
 
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from zoneinfo import ZoneInfo
 import msgspec
 import platformdirs
 
+from kith import scratch
 from kith.errors import InvalidArgumentError, StoreError
 
 STORE = "kith.sqlite3"
@@ -162,6 +162,7 @@ def _encoded(stored: dict[str, object], settings: Settings) -> bytes:
 def write_whole(path: Path, content: bytes) -> None:
     """Replaces a file of the home."""
     make_home(path.parent)
+    scratch.sweep(path.parent)
     try:
         with replacing(path) as out:
             out.write(content)
@@ -172,15 +173,12 @@ def write_whole(path: Path, content: bytes) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """Writes a file in one step or not at all. Only its owner can read it."""
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".tmp")
-    try:
-        with os.fdopen(descriptor, "wb") as out:
-            yield out
-            out.flush()
-            os.fsync(descriptor)
-        Path(name).replace(path)
-    finally:
-        Path(name).unlink(missing_ok=True)
+    with scratch.file(path.parent) as (out, temporary):
+        yield out
+        out.flush()
+        os.fsync(out.fileno())
+        out.close()
+        temporary.replace(path)
 
 
 def zone(name: str) -> ZoneInfo:

@@ -65,5 +65,9 @@ class StoreError(KithError):
     """The store cannot be opened, read or written."""
 
 
+class DamagedStoreError(StoreError):
+    """The store's file is not as Kith left it."""
+
+
 class BusyError(StoreError):
     """Another process is writing. The same call can be tried again."""

@@ -1,16 +1,24 @@
 """What the parts of the API share: the store, the settings, the clock and the profile files."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kith import config
-from kith.api import _group_files, _preference_files, _reply_forgetting
+from kith.api import _elsewhere, _group_files, _preference_files, _reply_forgetting
 from kith.api._snapshot import Snapshot
 from kith.contacts import rulings
-from kith.errors import AmbiguousNameError, BusyError, NotFoundError, StoreError
+from kith.errors import (
+    AmbiguousNameError,
+    BusyError,
+    InvalidArgumentError,
+    NotFoundError,
+    StoreError,
+)
 from kith.ledger import erasing
 from kith.ledger.derived import Derived
 from kith.ledger.directory import Directory
@@ -23,6 +31,8 @@ from kith.text import stamps
 if TYPE_CHECKING:
     from kith.contacts.schema import Schema
 
+_REFRESH_TRIES = 3
+
 
 class Home:
     def __init__(self, path: Path, clock: Callable[[], datetime], *, for_agent: bool) -> None:
@@ -30,7 +40,12 @@ class Home:
         self.database = Database(path)
         self._clock = clock
         self.is_for_agent = for_agent
+        self.files_are_behind = False
         self._latest: dict[tuple[bool, bool], tuple[Directory, Derived]] = {}
+
+    def elsewhere(self, path: Path) -> "Home":
+        """Another home with the same clock."""
+        return Home(path, self._clock, for_agent=False)
 
     def now(self) -> int:
         return int(self._clock().timestamp() * 1000)
@@ -42,6 +57,10 @@ class Home:
         """The named schema of contact facts, or the configured one."""
         from kith.contacts import schema
 
+        if name and name.lower().endswith(".toml") and config.is_seat(self.path):
+            known = schema.available(self.path)
+            if Path(name) not in known.values():
+                raise InvalidArgumentError(f"a seat reads no files. Schemas: {', '.join(known)}")
         return schema.find(self.path, self.settings().contact_schema if name is None else name)
 
     @contextmanager
@@ -86,6 +105,7 @@ class Home:
             # Before the commit, so that no crash leaves the words in them.
             had_files = profile_files.exist(self.path)
             profile_files.remove(self.path)
+            _elsewhere.sweep(self)
         for files in (_group_files, _preference_files):
             files.after_change(self, erased=True)
         if had_files:
@@ -108,16 +128,22 @@ class Home:
             self.database.scrub(wait=wait)
 
     def refresh_files(self) -> None:
-        for files in (_group_files, _preference_files):
-            files.after_change(self, erased=False)
-        if profile_files.exist(self.path):
-            self.write_profile_files()
+        """Follows a change that is committed, and which must not be reported as failed."""
+        self.files_are_behind = False
+        try:
+            for files in (_group_files, _preference_files):
+                files.after_change(self, erased=False)
+            if profile_files.exist(self.path):
+                self.write_profile_files(tries=_REFRESH_TRIES)
+        except StoreError as error:
+            self.files_are_behind = True
+            logging.getLogger("kith").warning("Warning: the profiles are not up to date: %s", error)
 
-    def write_profile_files(self) -> int:
+    def write_profile_files(self, *, tries: int | None = None) -> int:
         """Returns how many profiles there are. With none, there are no files."""
         from kith.style.voice import Voice
 
-        while True:
+        for _ in count() if tries is None else range(tries):
             # The files are meant to be handed to a model.
             with self.reading(for_agent=True) as now:
                 voice = Voice(now.corpus)
@@ -127,6 +153,7 @@ class Home:
                 if changes.watermark(db) == now.derived.watermark:
                     profile_files.write(self.path, profiles)
                     return len(profiles)
+        raise BusyError("messages kept arriving; `kith analyze` writes them anew")
 
     def _for_writing(self, db: Transaction) -> Snapshot:
         directory = Directory(db, hide_private=False)

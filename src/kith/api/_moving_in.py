@@ -19,7 +19,7 @@ def from_personamcp(home: Home, old_store: Path) -> None:
     old_home, now = old_store.parent, home.now()
     who = WhoIsMe((), config.load(old_home), ())
     with closing(Spool(config.zone(""), now)) as spool:
-        for _ in spool.take(old_chats.readings(old_store), old_chats.FORMAT):
+        for _ in spool.take(old_chats.readings(old_store, home.path), old_chats.FORMAT):
             pass
         with home.database.writing() as db:
             if pieces := Withholding(db, spool, who, None).sift():

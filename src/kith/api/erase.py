@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from kith import config
-from kith.api import _preference_files, _reply_forgetting
+from kith.api import _elsewhere, _preference_files, _reply_forgetting
 from kith.api._home import Home
 from kith.api._snapshot import Snapshot
 from kith.api.messages import find_message
@@ -145,7 +145,7 @@ class Erase:
             before = {key for key, one in now.directory.people.items() if not one.is_me}
         done = self._home.database.scrub()
         with self._home.reading() as now:
-            unreached = files.paths(now.db)
+            unreached = files.paths(now.db) + _elsewhere.existing(self._home.path)
             unreached += map(str, filter(None, [config.personamcp_store(self._home.path)]))
             naming = mentions.of(now.db, now.directory, target.person) if target.person else []
             focus = target.person.names if target.person else ()
@@ -164,7 +164,7 @@ class Erase:
                     for row in naming[:_STILL_NAMED_SHOWN]
                 ),
                 still_named_total=len(naming),
-                unreached_files=tuple(unreached),
+                unreached_files=tuple(dict.fromkeys(unreached)),
                 pending=not done,
             )
 

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Literal
 
-from kith.api import _outside
+from kith.api import _elsewhere, _outside
 from kith.api._arguments import as_destination
 from kith.api._home import Home
 from kith.api._snapshot import Snapshot
@@ -45,7 +45,8 @@ class Exports:
                 for path in plan:
                     _outside.refuse_to_replace(path, overwrite)
                 for path, some in plan.items():
-                    _outside.write_file(path, partial(self._write_to, some, format))
+                    with _elsewhere.writing(self._home.path, path):
+                        _outside.write_file(path, partial(self._write_to, some, format))
             else:
                 plan = {}
                 self._write_to(extracts, format, destination)

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from kith.api.replies import Replies
     from kith.api.semantic import Semantic
     from kith.api.style import Style
+    from kith.api.upkeep import Upkeep
 
 
 class Kith:
@@ -122,6 +123,12 @@ class Kith:
         from kith.api.jobs import Jobs
 
         return Jobs(self._home)
+
+    @cached_property
+    def upkeep(self) -> "Upkeep":
+        from kith.api.upkeep import Upkeep
+
+        return Upkeep(self._home)
 
     @property
     def home(self) -> Path:
@@ -235,6 +242,11 @@ class Kith:
         """A number that rises whenever messages, people or decisions change."""
         with self._home.database.reading() as db:
             return changes.watermark(db)
+
+    def refresh_files(self) -> None:
+        """Brings the profile files up to date, if a push has left that for later."""
+        if self._home.files_are_behind:
+            self._home.refresh_files()
 
     def close(self) -> None:
         self._home.database.close()

@@ -24,6 +24,7 @@ from kith.cli import (
     seats,
     settings,
     sharing,
+    upkeep,
     voice,
     web,
 )
@@ -65,7 +66,7 @@ def _global_options(
 
 _IN_ORDER = (
     importing, capturing, adding, finding, asking, voice, preferences, contacts, insights, replies,
-    groups, models, browsing, people, sharing, erasing, settings, running, web, seats,
+    groups, models, browsing, people, sharing, erasing, upkeep, settings, running, web, seats,
 )  # fmt: skip
 for module in _IN_ORDER:
     app.add_typer(module.commands)

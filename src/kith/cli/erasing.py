@@ -20,15 +20,19 @@ Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 _TITLES_SHOWN = 8
 
 
+def agrees(statement: str) -> bool:
+    question = f"{output.printable(statement)} Go on? [y/N] "
+    print(question, end="" if sys.stdin.isatty() else "\n", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().casefold() in ("y", "yes", "是")
+
+
 def asking(yes: bool) -> "Confirm":
     def confirm(plan: "types.ErasePlan") -> bool:
         titles = ", ".join(plan.conversations[:_TITLES_SHOWN])
         titles += ", …" if len(plan.conversations) > _TITLES_SHOWN else ""
         whole = f", with all of {counted(len(plan.conversations), 'conversation')} ({titles})"
         what = counted(plan.messages, "message") + (whole if plan.conversations else "")
-        question = f"This erases {output.printable(what)}, for good. Go on? [y/N] "
-        print(question, end="" if sys.stdin.isatty() else "\n", file=sys.stderr, flush=True)
-        return sys.stdin.readline().strip().casefold() in ("y", "yes", "是")
+        return agrees(f"This erases {what}, for good.")
 
     return None if yes else confirm
 
@@ -117,7 +121,9 @@ def _render(erased: "types.Erased") -> None:
         for path in erased.unreached_files
     )
     if erased.pending:
-        output.warn(["another process is reading, so the bytes go when Kith is next run"])
+        output.warn(
+            ["another process is reading, or the disk is full; a later run wipes the bytes"]
+        )
 
 
 def _render_erasures(found: "list[types.Erasure]") -> None:

@@ -39,6 +39,11 @@ class _Read(Struct, array_like=True):
 _decode = msgspec.msgpack.Decoder(_Read).decode
 
 
+def quotes_in(segment: bytes) -> Iterator[tuple[int, str]]:
+    """The message and the quote of each claim."""
+    return ((one.message_id, one.quote) for one in _decode(segment).claims if one.message_id)
+
+
 @dataclass(frozen=True)
 class Desk:
     db: Transaction

@@ -45,6 +45,8 @@ class Target:
     cutoff: int = 0
     #: What the tombstone is of. None leaves none, so the same file can be imported again.
     tombstone: Literal["person", "conversation", "message"] | None = None
+    #: Of words that were erased elsewhere. Quotes and forwards of them go too.
+    marks: frozenset[int] = frozenset()
 
     @property
     def message_count(self) -> int:
@@ -111,7 +113,7 @@ def _without_quote(content: Content) -> str | None:
 class _Eraser:
     def __init__(self, db: Transaction, directory: Directory, target: Target) -> None:
         self.outcome = Outcome()
-        self.found: set[int] = set()
+        self.found = set(target.marks)
         self._db = db
         self._directory = directory
         self._target = target

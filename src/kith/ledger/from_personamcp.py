@@ -14,8 +14,8 @@ from kith.store.personamcp import OldConversation, OldMessage
 FORMAT = "personamcp"
 
 
-def readings(path: Path) -> Iterator[tuple[Chat, Reading]]:
-    with personamcp.opened(path) as db:
+def readings(path: Path, new_home: Path) -> Iterator[tuple[Chat, Reading]]:
+    with personamcp.opened(path, new_home) as db:
         for old in personamcp.conversations(db):
             # Its id for a WhatsApp chat is a digest of the file's name, which names no chat.
             is_digest = old.platform == "whatsapp" and len(old.external_id) == 64

@@ -29,6 +29,11 @@ _LEAD_IN = 30 * DAY
 _decode = msgspec.msgpack.Decoder(list[Observation]).decode
 
 
+def quotes_in(segment: bytes) -> Iterator[tuple[int, str]]:
+    """The message and the quote of each claim."""
+    return ((one.message_id, one.quote) for one in _decode(segment))
+
+
 class _OutOfTimeError(Exception):
     pass
 

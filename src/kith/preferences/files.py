@@ -137,6 +137,12 @@ class Files:
         self._read(str(path))
         self.memory.files.setdefault(str(path), {})
 
+    def take_named_from(self, other: "Files | None") -> None:
+        """For a restore: the files outside the home do not go back in time."""
+        named = other.memory.files if other else {}
+        self.memory.files = named | {"": self.memory.files[""]}
+        self.save()
+
     def remove(self, path: Path) -> None:
         if document := self._read(str(path)):
             for block in reversed(BLOCKS):

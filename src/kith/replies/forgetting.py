@@ -1,6 +1,6 @@
 """Takes what an erasure reaches out of the requests, their trail and the knowledge base."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from kith.ledger.directory import NOTES, Directory
 from kith.ledger.erasing import Target
@@ -24,6 +24,22 @@ def before(db: Transaction, cutoff: int) -> None:
     """As with a forward, a recent decision on old words is not old itself."""
     knowledge.delete_before(db, cutoff)
     replies.erase_before(db, cutoff)
+
+
+def by_tombstones(db: Transaction, spared: Container[str]) -> None:
+    """For a restored store: takes out what an import would keep out, but the `spared` requests."""
+    erased, requests = erased_words.Tombstones(db), replies.oldest_first(db)
+    knowledge.delete(db, [one.id or 0 for one in knowledge.samples(db) if erased.of_sample(one)])
+    replies.erase(
+        db,
+        [one.id for one in requests if one.id not in spared and erased.of_request(one)],
+        [
+            (one.id, number)
+            for one in requests
+            for number, candidate in one.candidates.items()
+            if erased.of_candidate(one, candidate.text)
+        ],
+    )
 
 
 class Sweep:

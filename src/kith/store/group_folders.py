@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import starmap
+from pathlib import Path
 from typing import NamedTuple
 
 from apsw import Connection
@@ -24,14 +25,23 @@ class Write(NamedTuple):
 
 def latest_first(db: Connection) -> list[FolderRow]:
     query = "SELECT * FROM group_folders ORDER BY used_at DESC, id DESC"
-    return list(starmap(FolderRow, db.execute(query)))
+    rows = starmap(FolderRow, db.execute(query))
+    return [row._replace(root=str(_home(db) / row.root)) for row in rows]
 
 
 def register(db: Connection, folder: FolderRow) -> FolderRow:
     query = """INSERT INTO group_folders VALUES (NULL, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
         name = excluded.name, used_at = excluded.used_at,
         conversation_id = coalesce(excluded.conversation_id, conversation_id) RETURNING *"""
-    return FolderRow._make(db.execute(query, folder[1:]).fetchall()[0])
+    root = Path(folder.root)
+    # Relative inside the home, so that a copy of a home never changes the original's files.
+    stored = root.relative_to(_home(db)).as_posix() if root.is_relative_to(_home(db)) else str(root)
+    row = FolderRow._make(db.execute(query, (stored, *folder[2:])).fetchall()[0])
+    return row._replace(root=folder.root)
+
+
+def _home(db: Connection) -> Path:
+    return Path(db.filename).parent.resolve()
 
 
 def delete(db: Connection, folder_id: int) -> None:

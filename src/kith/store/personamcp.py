@@ -1,7 +1,6 @@
 """Reads the database of PersonaMCP 0.1, and changes nothing in its folder."""
 
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from itertools import starmap
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 import apsw
 
+from kith import config, scratch
 from kith.errors import StoreError
 
 _FORMAT = 1
@@ -33,7 +33,7 @@ class OldMessage(NamedTuple):
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[apsw.Connection]:
+def opened(path: Path, new_home: Path) -> Iterator[apsw.Connection]:
     try:
         with ExitStack() as stack:
             flags = apsw.SQLITE_OPEN_READONLY
@@ -41,7 +41,8 @@ def opened(path: Path) -> Iterator[apsw.Connection]:
             journal = path.with_name(f"{path.name}-journal")
             if journal.exists():
                 # It died while writing, and rolling that back would change its files.
-                folder = stack.enter_context(tempfile.TemporaryDirectory())
+                config.make_home(new_home)
+                folder = stack.enter_context(scratch.folder(new_home))
                 readable, flags = Path(shutil.copy(path, folder)), apsw.SQLITE_OPEN_READWRITE
                 shutil.copy(journal, folder)
             db = stack.enter_context(closing(apsw.Connection(str(readable), flags)))

@@ -27,6 +27,15 @@ def finish(db: apsw.Connection) -> bool:
         if meta.get(db, _DONE) != begun:
             db.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
             meta.put(db, _DONE, begun)
-    except apsw.BusyError:
-        return False
+    except (apsw.BusyError, apsw.FullError, apsw.IOError, apsw.ReadOnlyError, apsw.CantOpenError):
+        return False  # The erasure itself is committed, and must not be reported as failed.
     return True
+
+
+def leave_log_to_empty(db: apsw.Connection) -> None:
+    """For a clean store that is about to overwrite another, whose words are then in the log."""
+    meta.put(db, _DONE, None)
+
+
+def is_pending(db: apsw.Connection) -> bool:
+    return bool(meta.get(db, _DONE) != meta.get(db, _BEGUN))

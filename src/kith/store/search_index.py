@@ -24,10 +24,8 @@ _STEMS: dict[str, str] = {}
 _decode_ids = msgspec.json.Decoder(list[int]).decode
 
 
-def add(db: Connection, rows: Iterable[Row]) -> None:
-    db.executemany(
-        "INSERT INTO search_index (rowid, words, scope) VALUES (?, ?, ?)", _entries(rows)
-    )
+def add(db: Connection, rows: Iterable[Row], table: str = "search_index") -> None:
+    db.executemany(f"INSERT INTO {table} (rowid, words, scope) VALUES (?, ?, ?)", _entries(rows))
 
 
 def remove(db: Connection, rows: Iterable[Row]) -> None:
@@ -54,9 +52,17 @@ def _scope_token(sender_id: int) -> str:
 def ensure_current(db: Connection) -> None:
     """Builds the index anew if it was made by other rules than today's."""
     if meta.get(db, "tokens") != tokens.VERSION:
-        db.execute("INSERT INTO search_index (search_index) VALUES ('delete-all')")
-        add(db, starmap(Row, db.execute("SELECT * FROM messages ORDER BY id")))
-        meta.put(db, "tokens", tokens.VERSION)
+        rebuild(db)
+
+
+def rebuild(db: Connection) -> None:
+    db.execute("INSERT INTO search_index (search_index) VALUES ('delete-all')")
+    fill(db, "search_index")
+    meta.put(db, "tokens", tokens.VERSION)
+
+
+def fill(db: Connection, table: str) -> None:
+    add(db, starmap(Row, db.execute("SELECT * FROM messages ORDER BY id")), table)
 
 
 def count(db: Connection, terms: Sequence[Term], scope: Scope, *, at_most: int = -1) -> int:

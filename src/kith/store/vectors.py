@@ -93,6 +93,11 @@ def shelves(db: Connection) -> list[tuple[int, bytes | None]]:
     return list(db.execute("SELECT number, senders FROM vector_shelves ORDER BY number"))
 
 
+def shelves_needed(db: Connection) -> list[int]:
+    query = f"SELECT DISTINCT message_id >> {_SHELF_BITS} FROM vectors"
+    return [number for (number,) in db.execute(query)]
+
+
 def empty_shelves(db: Connection) -> list[int]:
     query = "SELECT number FROM vector_shelves WHERE senders IS NULL"
     return [number for (number,) in db.execute(query)]

@@ -143,6 +143,12 @@ from kith.types._preferences import (
     SavedProfile,
     UserState,
 )
+from kith.types._pushes import (
+    Pushed,
+    PushedMessage,
+    PushStatus,
+    Receipt,
+)
 from kith.types._readings import (
     Job,
     ModelCheck,
@@ -227,6 +233,14 @@ from kith.types._team import (
     TokenHolder,
     TokenKind,
 )
+from kith.types._upkeep import (
+    BackedUp,
+    Checkup,
+    HealthCheck,
+    Problem,
+    Restored,
+    RestorePlan,
+)
 
 __all__ = [
     "TRUST_NOTICE",
@@ -243,6 +257,7 @@ __all__ = [
     "AuditRequest",
     "AuditResult",
     "Author",
+    "BackedUp",
     "Backfilled",
     "Basis",
     "BenchmarkCase",
@@ -260,6 +275,7 @@ __all__ = [
     "ChatAnalysis",
     "ChatListing",
     "ChatPreview",
+    "Checkup",
     "Citation",
     "CodeSwitching",
     "ContactState",
@@ -307,6 +323,7 @@ __all__ = [
     "Funnel",
     "Generated",
     "Handover",
+    "HealthCheck",
     "Held",
     "Hit",
     "HookAnswer",
@@ -362,13 +379,18 @@ __all__ = [
     "PreparedModel",
     "PrivacyCheck",
     "PrivacyReason",
+    "Problem",
     "Profile",
     "Progress",
     "ProposedFacet",
     "ProposedVerdict",
+    "PushStatus",
+    "Pushed",
+    "PushedMessage",
     "Quotable",
     "RecallResult",
     "Recalled",
+    "Receipt",
     "Recollection",
     "Reflected",
     "Refreshed",
@@ -384,6 +406,8 @@ __all__ = [
     "ReplyState",
     "Requirement",
     "RequirementType",
+    "RestorePlan",
+    "Restored",
     "RivalValue",
     "Sample",
     "SampleOrigin",
