@@ -1,6 +1,7 @@
 """Kith: memory of people, from chat history.
 
-Public: `Kith`, `KithError`, and the modules `kith.types`, `kith.errors` and `kith.sources`.
+Public: `Kith`, `Team`, `KithError`, and the modules `kith.types`, `kith.errors` and
+`kith.sources`.
 """
 
 from typing import TYPE_CHECKING
@@ -9,8 +10,9 @@ from kith.errors import KithError
 
 if TYPE_CHECKING:
     from kith.api.kith import Kith
+    from kith.api.team import Team
 
-__all__ = ["Kith", "KithError"]
+__all__ = ["Kith", "KithError", "Team"]
 
 
 def __getattr__(name: str) -> object:
@@ -19,4 +21,8 @@ def __getattr__(name: str) -> object:
         from kith.api.kith import Kith
 
         return Kith
+    if name == "Team":
+        from kith.api.team import Team
+
+        return Team
     raise AttributeError(f"module 'kith' has no attribute '{name}'")

@@ -120,7 +120,7 @@ def _forget(
 ) -> None:
     settings, preferences = home.settings(), Preferences()
     with suppress(KithError):  # No fault in it may stand in the way of an erasure.
-        preferences = extend.load()
+        preferences = extend.load(home.path)
     group, zone = places.group_of(row, directory), config.zone(settings.timezone)
     with _changing(home, db, row) as folder:
         desk = (

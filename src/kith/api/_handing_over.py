@@ -1,10 +1,14 @@
 """Moves a hand-over pack from one home to another, for a manager who may read neither."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 import msgspec
 
 from kith.api.kith import Kith
 from kith.errors import AmbiguousNameError, InvalidArgumentError, NotFoundError
 from kith.ledger import ids, lookup
+from kith.store.team import HandoverRow
 
 #: The author of the verdicts by which a customer leaves one list of who is due and joins another.
 _AUTHOR = "hand-over"
@@ -44,6 +48,28 @@ def deliver(giver: Kith, receiver: Kith, person_id: str, *, made_by: str, to: st
         if not chat.others:
             raise InvalidArgumentError(f"this contact has the name of {to}; rename them first")
         return ids.public("person", chat.others[0].id)
+
+
+def earlier_ids(log: Sequence[HandoverRow], giver: int, person_id: str, receiver: int) -> set[str]:
+    """The ids that the receiver has had for this customer, by whatever way they went round."""
+    same, count = {(giver, person_id)}, 0
+    while count < len(same):
+        count = len(same)
+        for one in log:
+            pair = {(one.giver_id, one.giver_person), (one.receiver_id, one.receiver_person or "")}
+            if one.receiver_person and pair & same:
+                same |= pair
+    return {key for seat, key in same if seat == receiver}
+
+
+def reunite(receiver: Kith, person_id: str, earlier: set[str]) -> str:
+    """A pack has no id for someone who is known by name alone, so the log must tell."""
+    for key in sorted(earlier):
+        with suppress(NotFoundError):
+            known = receiver.people.get(key)
+            if known.id != person_id and not known.is_me:
+                person_id = receiver.people.merge(known.id, person_id).id
+    return person_id
 
 
 def let_go(giver: Kith, person_id: str, *, to: str) -> None:

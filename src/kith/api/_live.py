@@ -122,7 +122,7 @@ def _store(
     """Returns the message's row, and whether it was there before."""
     db, key = now.db, venue.placement.conversation_id
     if key and message.external_id:
-        for row in messages.with_external_id(db, key, message.external_id):
+        for row in messages.with_external_ids(db, key, [message.external_id]):
             if row.text == message.text:
                 return row, True
     reading = Reading(

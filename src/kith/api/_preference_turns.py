@@ -126,7 +126,7 @@ def _record(home: Home, db: Transaction, turn: Turn) -> tuple[Row | None, bool]:
 
 def _repeated(db: Transaction, key: int, turn: Turn, now: int) -> Row | None:
     if turn.id:
-        rows = messages.with_external_id(db, key, turn.id)
+        rows = messages.with_external_ids(db, key, [turn.id])
     elif turn.platform == live.RELAYED:
         rows = list(messages.in_order(db, [key], Scope(since=now - _RETRY)))
     else:

@@ -92,7 +92,7 @@ class Groups:
             raise InvalidArgumentError(f"the language '{language}' is neither zh nor en")
         font_file = str(as_path(font).absolute()) if font else None
         options = Options(language, portraits, rules_only, html, png, font_file, parts)
-        run = Run(self._home, extend.load(), group, out, group_id, language)
+        run = Run(self._home, extend.load(self._home.path), group, out, group_id, language)
         versions, days = _versions(version or run.preferences.default_version), (since, until, last)
         with self._home.reading() as now:  # A mistake must not create a home.
             _group_runs.group_named(now, group)
@@ -135,7 +135,7 @@ class Groups:
         """Batches for an agent to write about and `submit`. Then `digest` writes the files."""
         checked_limit(limit, _MOST_PREPARED)
         with self._home.reading(for_agent=True) as now:
-            run = Run(self._home, extend.load(), group)
+            run = Run(self._home, extend.load(self._home.path), group)
             desk = run.desk(now)
             covered = run.period(desk, (since, until, last))
             every = (
@@ -157,7 +157,8 @@ class Groups:
         with self._home.database.writing() as db, self._home.reading(for_agent=True) as now:
             every = []
             if covered and key in now.directory.conversations:
-                desk = Run(self._home, extend.load(), ids.public("conv", key)).desk(now)
+                preferences = extend.load(self._home.path)
+                desk = Run(self._home, preferences, ids.public("conv", key)).desk(now)
                 every = jobs.batches(desk, covered, version, now.views.veil)
             batch = next((one for one in every if one.job.id == job_id), None)
             if batch is None:
@@ -175,7 +176,7 @@ class Groups:
         """Makes profiles from saved digests. `group` may also name a folder of them."""
         from kith.api import _group_backfill
 
-        run = Run(self._home, extend.load(), group, out)
+        run = Run(self._home, extend.load(self._home.path), group, out)
         return _group_backfill.backfill(run, as_path(members) if members else None)
 
     def exclude(self, person: str, *, roast_only: bool = False) -> Exclusion:

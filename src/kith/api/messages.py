@@ -1,6 +1,6 @@
 """`kith.messages`: the messages themselves, in order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from kith.api._home import Home
@@ -9,7 +9,7 @@ from kith.errors import InvalidArgumentError, NotFoundError
 from kith.ledger import ids, scopes
 from kith.store import messages
 from kith.store.rows import Row
-from kith.types import Added, Excerpt, LiveMessage, Message, Passage
+from kith.types import Added, Excerpt, LiveMessage, Message, Passage, Pushed, PushedMessage
 
 MOST_NEIGHBOURS = 100
 
@@ -64,6 +64,21 @@ class Messages:
             platform=platform,
             is_new_contact=new,
         )
+
+    def push(self, batch: Sequence[PushedMessage], *, refresh_files: bool = True) -> Pushed:
+        """Stores up to 500 messages in one transaction. Pushing them again adds nothing.
+
+        Without `refresh_files`, the profile files wait for `Kith.refresh_files`.
+        """
+        from kith.api import _pushing
+
+        pushed = _pushing.push(self._home, batch)
+        receipts = zip(batch, pushed.receipts, strict=True)
+        if any(one.is_me and receipt.status == "added" for one, receipt in receipts):
+            self._home.files_are_behind = True
+            if refresh_files:
+                self._home.refresh_files()
+        return pushed
 
     def add_note(self, person: str, text: str, *, timestamp: str | None = None) -> Added:
         """Keeps a note of the user's on someone. It is never taken for their words."""

@@ -119,7 +119,7 @@ class Team:
         key = _handing_over.customer(theirs, source.name, person)
         # Logged first, so that no crash leaves a hand-over without its entry.
         with team.opened(self.home, write=True) as db:
-            at = self._now()
+            at, log = self._now(), team.handovers(db)
             entry = team.begin_handover(db, at, orderer.id, source.id, target.id, key)
         try:
             new_key = _handing_over.deliver(theirs, ours, key, made_by=source.name, to=target.name)
@@ -127,6 +127,8 @@ class Team:
             with team.opened(self.home, write=True) as db:
                 team.cancel_handover(db, entry)
             raise
+        earlier = _handing_over.earlier_ids(log, source.id, key, target.id)
+        new_key = _handing_over.reunite(ours, new_key, earlier)
         _handing_over.take_up(ours, new_key, giver=source.name)
         _handing_over.let_go(theirs, key, to=target.name)
         with team.opened(self.home, write=True) as db:

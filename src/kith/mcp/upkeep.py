@@ -52,6 +52,7 @@ class Upkeep:
                 kith.preferences.rebuild()
                 kith.preferences.readers.keep_up()
         with _logged():
+            kith.refresh_files()
             kith.jobs.keep_up()
 
 

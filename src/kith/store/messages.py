@@ -26,9 +26,9 @@ def placed(db: Connection, ids: Iterable[int]) -> list[tuple[int, int, int, int]
     return sorted(db.execute(query, (as_json(ids),)))
 
 
-def with_external_id(db: Connection, conversation_id: int, external_id: str) -> list[Row]:
-    rest = "messages m WHERE m.conversation_id = ? AND m.external_id = ?"
-    return list(_select(db, rest, [conversation_id, external_id]))
+def with_external_ids(db: Connection, conversation_id: int, wanted: Iterable[str]) -> list[Row]:
+    rest = f"messages m WHERE m.conversation_id = ? AND m.external_id IN {EACH}"
+    return list(_select(db, rest, [conversation_id, as_json(wanted)]))
 
 
 def with_documents(db: Connection, conversations: Iterable[int]) -> list[Row]:

@@ -171,6 +171,6 @@ def is_in_log(db: Connection, seat_id: int) -> bool:
     return bool(db.execute(query, (seat_id,)).get)
 
 
-def handovers(db: Connection, limit: int) -> list[HandoverRow]:
+def handovers(db: Connection, limit: int = -1) -> list[HandoverRow]:
     rows = db.execute("SELECT * FROM handovers ORDER BY id DESC LIMIT ?", (limit,))
     return list(map(HandoverRow._make, rows))

@@ -10,7 +10,7 @@ from fastapi import FastAPI
 
 from kith.api.team import Team
 from kith.errors import StoreError
-from kith.web import failures, pages, signing_in
+from kith.web import failures, pages, programs, signing_in
 from kith.web.access import Access
 from kith.web.guard import Guard
 
@@ -47,6 +47,7 @@ def create(home: Path, *, hosts: Collection[str] = (), is_local: bool = True) ->
     app.state.access, app.state.team, app.state.is_local = access, access.team, is_local
     failures.install(app)
     app.include_router(signing_in.routes)
+    programs.install(app)
     pages.install(app)
     # The last to be added is the outermost.
     app.add_middleware(Guard, access=access, hosts=hosts)

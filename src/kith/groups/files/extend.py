@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast, get_args
 
+from kith import config
 from kith.errors import InputError
 from kith.groups import period
 from kith.groups.files.folder import decoded, read_bytes
@@ -33,7 +34,10 @@ def places() -> list[Path]:
     return [folder / _SKILL for folder in folders]
 
 
-def load() -> Preferences:
+def load(home: Path | None = None) -> Preferences:
+    """The computer's files are its owner's, and mean nothing to a colleague's seat."""
+    if home and config.is_seat(home):
+        return Preferences(data_root=home / "digests")
     path = next((one for one in places() if one.is_file()), None)
     if path is None:
         return Preferences()
