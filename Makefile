@@ -6,7 +6,7 @@ SEMANTIC := .tools/semantic
 
 export UV_COMPILE_BYTECODE := 1
 
-.PHONY: demo test test-model test-semantic check
+.PHONY: demo test test-model test-semantic test-shipping check
 
 demo: $(UV)
 	$(UV) run --no-dev kith demo
@@ -22,6 +22,10 @@ test-model: $(UV)
 # Installs PyTorch apart from .venv, and downloads two models of 580 MB.
 test-semantic: $(SEMANTIC)/installed
 	KITH_REAL_MODELS=1 $(SEMANTIC)/bin/python -m pytest tests/semantic/test_real_models.py
+
+# Builds the wheel, and installs it and a git URL outside the checkout.
+test-shipping: $(UV)
+	KITH_UV=$(abspath $(UV)) $(UV) run pytest tests/whole/test_shipping.py
 
 check: $(UV)
 	$(UV) run ruff check .

@@ -1,10 +1,10 @@
 """The command line: parse, call the API, render."""
 
 import gc
-import io
 import os
 import sys
 
+from kith.cli import systems
 from kith.errors import KithError
 
 
@@ -18,11 +18,7 @@ def main_as_persona() -> None:
 
 
 def _run(*, as_persona: bool) -> None:
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    systems.use_utf8()
 
     # Imports and analyses make millions of short-lived objects, and hardly a cycle.
     gc.set_threshold(100_000)
@@ -39,11 +35,17 @@ def _run(*, as_persona: bool) -> None:
     from kith.cli.output import printable
 
     try:
-        app(prog_name=None if as_persona else "kith", obj=Invocation(as_persona))
+        app(
+            systems.arguments(),
+            prog_name=None if as_persona else "kith",
+            obj=Invocation(as_persona),
+        )
     except KithError as error:
         print(f"Error: {printable(' '.join(str(error).splitlines()))}", file=sys.stderr)
         sys.exit(1)
-    except BrokenPipeError:
+    except OSError as error:
+        if not systems.is_closed_pipe(error):
+            raise
         # As under `| head`. Python would report it again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)

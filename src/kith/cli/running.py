@@ -1,6 +1,5 @@
 """`serve` and `demo`."""
 
-import shlex
 import tempfile
 from contextlib import nullcontext
 from pathlib import Path
@@ -83,12 +82,15 @@ def demo(
         voice.render_check(checked)
     output.line()
     if keep:
-        output.line(f"Explore it: kith --home {shlex.quote(str(keep))} people")
+        output.line(f"Explore it: kith --home {_quoted(str(keep))} people")
     output.line("Your own chats: kith import FILE --me YOUR_NAME")
 
 
 def _command(*words: str) -> None:
     output.line()
-    output.line(
-        "$ kith " + " ".join(f'"{w}"' if " " in w or ">" in w else w for w in words), bold=True
-    )
+    output.line("$ kith " + " ".join(map(_quoted, words)), bold=True)
+
+
+def _quoted(word: str) -> str:
+    """In double quotes, which every shell knows."""
+    return f'"{word}"' if set(word) & set(" '&();<>|") else word

@@ -6,6 +6,7 @@ from datetime import datetime, tzinfo
 
 from kith.insights.open_items import Item
 from kith.store.rows import Row
+from kith.text import zones
 from kith.types import Evidence, Obligation
 
 QUOTE_CHARS = 200
@@ -35,7 +36,8 @@ class Talk:
 
 
 def obligation(item: Item, cited: Evidence, contact: str, zone: tzinfo, now: int) -> Obligation:
-    due = datetime.fromtimestamp(item.due_at // 1000, zone) if item.due_at else None
+    # On Windows, `fromtimestamp` knows no time before 1970.
+    due = datetime.fromisoformat(zones.iso(item.due_at)).astimezone(zone) if item.due_at else None
     return Obligation(
         **vars(cited),
         due_at=due.isoformat() if due else None,

@@ -28,9 +28,16 @@ class Outcome(NamedTuple):
     detail: str
 
 
+def split(command: str, *, on_windows: bool = os.name == "nt") -> list[str]:
+    """A program and its arguments. On Windows, a backslash is part of a path."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters, words.escape = True, "", "" if on_windows else "\\"
+    return list(map(os.path.expanduser, words))
+
+
 def checked_command(command: str) -> str:
     try:
-        is_usable = bool(shlex.split(command, posix=os.name != "nt")) and "\0" not in command
+        is_usable = bool(split(command)) and "\0" not in command
     except ValueError:
         is_usable = False
     if not is_usable:
@@ -60,8 +67,9 @@ def by_command(command: str, parcel: Parcel, seconds: int) -> Outcome:
         "KITH_PERSON_ID": parcel.person_id or "",
         "KITH_HANDLES": "\n".join(parcel.handles),
     }
-    environment = os.environ | {name: value.replace("\0", "") for name, value in about.items()}
-    arguments = [os.path.expanduser(one) for one in shlex.split(command, posix=os.name != "nt")]  # noqa: PTH111
+    # In UTF-8 like the reply, since the locale may have no way to write a name.
+    given_as = {name: os.fsdecode(text.replace("\0", "").encode()) for name, text in about.items()}
+    environment, arguments = os.environ | given_as, split(command)
     # Files, unlike pipes, give the whole text even if Kith dies, and wait for no grandchild.
     with (
         tempfile.TemporaryFile() as given,
@@ -72,7 +80,7 @@ def by_command(command: str, parcel: Parcel, seconds: int) -> Outcome:
         given.seek(0)
         try:
             code = subprocess.run(
-                command if os.name == "nt" else arguments,
+                arguments,
                 stdin=given,
                 stdout=said,
                 stderr=complaint,

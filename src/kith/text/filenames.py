@@ -1,6 +1,7 @@
 """Makes a title safe to use in a file's name, on every system."""
 
 import re
+import sys
 
 from kith.text.unprintable import CONTROLS, DIRECTIONS
 
@@ -14,6 +15,9 @@ _MOST_BYTES = 150
 
 
 def safe_part(title: str) -> str:
-    part = _DEVICE.sub(r"\g<0>_", _UNSAFE.sub("_", title))
+    # Under a locale such as GBK, a name cannot hold every character.
+    encoding = sys.getfilesystemencoding()
+    part = _UNSAFE.sub("_", title.encode(encoding, "replace").decode(encoding))
+    part = _DEVICE.sub(r"\g<0>_", part)
     part = part.encode()[:_MOST_BYTES].decode(errors="ignore")
     return part.rstrip(". ") or "_"
