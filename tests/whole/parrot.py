@@ -78,5 +78,6 @@ _ANSWERS = {
     "drafts": _drafts,
     "statements": _statements,
     "facets": _facets,
+    "ready": lambda shown: {"ready": True},
     "markdown": lambda shown: {"markdown": shown},
 }

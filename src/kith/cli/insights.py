@@ -17,7 +17,7 @@ from kith.cli.options import (
     open_kith,
     renderer,
 )
-from kith.errors import InputError, NotFoundError
+from kith.errors import AmbiguousNameError, InputError, NotFoundError
 
 if TYPE_CHECKING:
     from kith import types
@@ -164,7 +164,7 @@ class _Chosen:
         # Unlike `Path`, these take any title without an error.
         is_file = subject and os.path.exists(os.path.expanduser(subject))  # noqa: PTH110, PTH111
         self.file = subject if is_file else file
-        self._conversation = conversation or subject
+        self._subject, self._conversation = subject, conversation or subject
         self._person, self._since, self._until = person, since, until
         if self.file and person:
             raise typer.BadParameter("--person chooses among stored chats; import the file first")
@@ -180,6 +180,14 @@ class _Chosen:
         try:
             return kith.insights.analyse(
                 self._conversation, person=self._person, since=since, until=until, language=language
+            )
+        except AmbiguousNameError:
+            # One person may have several chats of that name, as in two apps.
+            named = kith.conversations.list(name=self._subject)
+            if self._person or not self._subject or any(one.is_group for one in named):
+                raise
+            return kith.insights.analyse(
+                person=self._subject, since=since, until=until, language=language
             )
         except NotFoundError:
             if Path(self._conversation or "").suffix.lower() in _FILE_SUFFIXES and not self._person:
