@@ -5,6 +5,8 @@ import pytest
 
 from kith import Kith
 from kith.errors import BusyError, InvalidArgumentError
+from kith.mcp.upkeep import Upkeep
+from kith.store import database
 from kith.style import profile_files
 from kith.types import PushedMessage
 from tests.support import said
@@ -174,6 +176,22 @@ def test_files_that_cannot_be_refreshed_do_not_fail_a_stored_message(kith, monke
     assert "not up to date" in caplog.text
 
     monkeypatch.setattr(profile_files, "write", lambda home, profiles: written.append(home))
-    kith.refresh_files()
-    kith.refresh_files()
+    kith.catch_up()
+    kith.catch_up()
     assert written == [kith.home]
+
+
+def test_a_running_server_finishes_an_erasure_that_a_reader_held_up(kith, monkeypatch):
+    monkeypatch.setattr(database, "_SCRUB_WAIT_SECONDS", 0)
+    kith.messages.push([message(1, "periwinkle"), message(2, person="Bob")])
+    reader = kith.messages.list()
+    next(reader)
+    assert kith.erase.person("Ann").pending
+    reader.close()
+
+    def is_on_disk():
+        return any(b"periwinkle" in one.read_bytes() for one in kith.home.glob("kith.sqlite3*"))
+
+    assert is_on_disk()
+    Upkeep(kith).take_turn()
+    assert not is_on_disk()

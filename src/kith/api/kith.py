@@ -243,8 +243,9 @@ class Kith:
         with self._home.database.reading() as db:
             return changes.watermark(db)
 
-    def refresh_files(self) -> None:
-        """Brings the profile files up to date, if a push has left that for later."""
+    def catch_up(self) -> None:
+        """For a long-lived process: finishes a pending erasure, and the files that a push left."""
+        self._home.database.scrub(wait=False)
         if self._home.files_are_behind:
             self._home.refresh_files()
 

@@ -68,7 +68,7 @@ class Messages:
     def push(self, batch: Sequence[PushedMessage], *, refresh_files: bool = True) -> Pushed:
         """Stores up to 500 messages in one transaction. Pushing them again adds nothing.
 
-        Without `refresh_files`, the profile files wait for `Kith.refresh_files`.
+        Without `refresh_files`, the profile files wait for `Kith.catch_up`.
         """
         from kith.api import _pushing
 

@@ -41,6 +41,7 @@ class Upkeep:
         kith, state = self._kith, None
         self._idle_seconds += INTERVAL_SECONDS
         with _logged():
+            kith.catch_up()
             state = kith.revision(), kith.config.get()
         if state is None or (
             state == self._seen and self._idle_seconds < state[1].rebuild_interval_secs
@@ -52,7 +53,6 @@ class Upkeep:
                 kith.preferences.rebuild()
                 kith.preferences.readers.keep_up()
         with _logged():
-            kith.refresh_files()
             kith.jobs.keep_up()
 
 
