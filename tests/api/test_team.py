@@ -5,7 +5,7 @@ import pytest
 
 from kith import Team
 from kith.errors import AmbiguousNameError, ForbiddenError, InvalidArgumentError, NotFoundError
-from kith.types import LiveMessage
+from kith.types import LiveMessage, PushedMessage
 
 
 @pytest.fixture
@@ -117,6 +117,16 @@ def test_a_manager_learns_no_names_and_reaches_nobody_private(team):
     with pytest.raises(NotFoundError):
         team.hand_over("王姐", giver="amy", receiver="bo", by="boss")
     assert [one.funnel.contacts for one in team.funnels()] == [0, 2, 0, 0]
+
+
+def test_no_pack_is_made_of_someone_who_is_in_a_private_chat(team):
+    amy = home(team, "amy")
+    aside = PushedMessage(external_id="1", text="hi", person="person_2", group="Family")
+    amy.messages.push([aside])
+    amy.conversations.set_private("Family")
+
+    with pytest.raises(ForbiddenError, match="private chat"):
+        team.hand_over("王姐", giver="amy", receiver="bo", by="boss")
 
 
 @pytest.mark.parametrize(("giver", "by"), [("amy", "bo"), ("owner", "boss")])

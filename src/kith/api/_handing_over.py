@@ -6,7 +6,7 @@ from contextlib import suppress
 import msgspec
 
 from kith.api.kith import Kith
-from kith.errors import AmbiguousNameError, InvalidArgumentError, NotFoundError
+from kith.errors import AmbiguousNameError, ForbiddenError, InvalidArgumentError, NotFoundError
 from kith.ledger import ids, lookup
 from kith.store.team import HandoverRow
 
@@ -27,7 +27,11 @@ def customer(giver: Kith, seat: str, person: str) -> str:
         ) from None
     if found is None or found.is_me:
         raise NotFoundError(f"{seat} has no such contact; give the whole name, or the id")
-    return ids.public("person", found.id)
+    key = ids.public("person", found.id)
+    with giver._home.reading() as now:
+        if any(chat.private for chat in lookup.person(now.directory, key).conversations):
+            raise ForbiddenError(f"the pack could quote a private chat; ask {seat} to hand over")
+    return key
 
 
 def name_of(kith: Kith, person_id: str) -> str | None:
