@@ -47,6 +47,23 @@ def chats(kith, files):
     return paths
 
 
+def test_one_erasure_after_another_leaves_no_word_in_the_index(kith, files):
+    def is_stored(name):
+        word = f"{name[0]}{SECRET}".encode()
+        return any(word in path.read_bytes() for path in kith.home.glob("kith.sqlite3*"))
+
+    names = ("ana", "bo", "cy")
+    for name in names:
+        rows = [{"sender": name, "text": f"{name[0]}{SECRET} {n * 7919}"} for n in range(300)]
+        rows = [row | {"timestamp": 1741942800 + 60 * n} for n, row in enumerate(rows)]
+        kith.imports.add(files.records(rows), observer=True)
+
+    for name in names:
+        assert is_stored(name)
+        kith.erase.person(name)
+        assert not is_stored(name)
+
+
 def wx_group(files, *rows):
     messages = [
         {

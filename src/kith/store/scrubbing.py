@@ -2,7 +2,7 @@
 
 import apsw
 
-from kith.store import meta
+from kith.store import meta, search_index
 
 # Each holds how many erasures have passed that stage, so one that begins meanwhile is not missed.
 _BEGUN, _VACUUMED, _DONE = "erasures begun", "erasures vacuumed", "erasures done"
@@ -13,7 +13,19 @@ def begin(db: apsw.Connection) -> None:
     # A delete only adds a marker. Merging all segments drops the words, and the prefixes of
     # them that FTS5 keeps as keys of its pages, which its secure-delete option does not.
     db.execute("INSERT INTO search_index (search_index) VALUES ('optimize')")
+    if _may_keep_markers(db):
+        search_index.rebuild(db)
     meta.put(db, _BEGUN, (meta.get(db, _BEGUN) or 0) + 1)
+
+
+def _may_keep_markers(db: apsw.Connection) -> bool:
+    """FTS5 drops markers, which spell the deleted words, only when it merges into its top level.
+
+    'optimize' stops short of that if all segments lay on one level. The index's structure record
+    then ends in a level that is empty: no merge under way, and no segment.
+    """
+    structure: bytes = db.execute("SELECT block FROM search_index_data WHERE id = 10").get
+    return structure.endswith(b"\0\0")
 
 
 def finish(db: apsw.Connection) -> bool:
