@@ -6,6 +6,7 @@ It exits with 1 if a target is missed.
 """
 
 import argparse
+import os
 import sys
 import time
 
@@ -40,6 +41,7 @@ def main():
     parser.add_argument("--faults", action="store_true", help="list each fault with its seed")
     options = parser.parse_args()
 
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     peer = None if options.no_peer else RapidOCR(params={"Global.log_level": "error"})
     # Neither is charged for loading its models.
     warm_up = any_shot(5)

@@ -1,5 +1,6 @@
 """The two OCR models: one reads a line, and the other finds lines."""
 
+import os
 import threading
 from collections.abc import Iterator
 from functools import cache
@@ -29,9 +30,13 @@ class Words(NamedTuple):
 
 @cache
 def _engine() -> Any:
+    # ONNX Runtime reports to Microsoft unless told not to, and reads this as it is loaded.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     # Imported late, so that `layout` does not pay for it.
+    import onnxruntime
     from rapidocr import RapidOCR
 
+    onnxruntime.disable_telemetry_events()  # Some builds for Windows heed only this.
     return RapidOCR(
         params={
             "Global.log_level": "error",
