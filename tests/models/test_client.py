@@ -36,6 +36,8 @@ def test_passing_trouble_is_retried_after_growing_pauses(trouble, pauses):
     ("reply", "reason", "is_lasting", "calls"),
     [
         (Reply(status=429), "rate_limited", False, 3),
+        (Reply(status=429, error="insufficient_quota"), "rate_limited", False, 3),
+        (Reply(status=429, error="platform.openai.com: insufficient_quota"), "refused", True, 1),
         (Reply(status=500), "refused", False, 3),
         (Reply(status=503), "unreachable", True, 3),
         (Reply(drop="head"), "unreachable", True, 3),

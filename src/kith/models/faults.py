@@ -12,6 +12,8 @@ from kith.models.endpoint import Endpoint, ModelFailure, Reason, Usage
 from kith.text.wordlists import beside
 
 _BYTES_SEARCHED = 2000
+# DashScope has the same code for its limit per minute, so OpenAI is known by its link.
+_NO_CREDIT = re.compile(rb"\.openai\.com.*insufficient_quota", re.DOTALL)
 
 
 class _Meaning(NamedTuple):
@@ -105,6 +107,8 @@ def fault_of(status: int, body: bytes) -> Fault:
     """The meaning of a response that is no success."""
     if status < 400:
         return Fault.REDIRECT
+    if status == 429 and _NO_CREDIT.search(body[:_BYTES_SEARCHED]):
+        return Fault.UNPAID
     if status in _BY_STATUS:
         return _BY_STATUS[status]
     # Validation errors repeat the request under "input", and its words are not the server's.
