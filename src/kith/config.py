@@ -202,5 +202,5 @@ def _stored(home: Path) -> dict[str, object]:
         return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=dict[str, object])
     except (FileNotFoundError, NotADirectoryError):
         return {}
-    except (ValueError, OSError) as error:
+    except (ValueError, OSError, RecursionError) as error:
         raise InvalidArgumentError(f"{path}: {error}; mend or delete it") from None

@@ -47,6 +47,8 @@ def checked_limit(limit: int, most: int = 1_000_000) -> int:
 def as_path(path: str | os.PathLike[str]) -> Path:
     if not os.fspath(path):
         raise InvalidArgumentError("the path is empty")
+    if "\0" in os.fspath(path):
+        raise InvalidArgumentError("the path holds a NUL character")
     # Unlike `Path.expanduser`, this leaves a name such as ~$notes.xlsx alone.
     return Path(os.path.expanduser(path))  # noqa: PTH111
 

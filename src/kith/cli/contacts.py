@@ -159,7 +159,7 @@ def _seen(source: str | None) -> "list[types.LiveMessage]":
     try:
         text = sys.stdin.read() if source == "-" else Path(source).read_text(encoding="utf-8-sig")
         return msgspec.json.decode(text, type=list[LiveMessage])
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise InputError(f"is no JSON array of messages: {error}", file=source) from None
 
 

@@ -1,6 +1,7 @@
 """A schema: the fields that are kept about a contact, and the words by which they are known."""
 
 import hashlib
+import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -221,7 +222,7 @@ def find(home: Path, name: str) -> Schema:
     """By its name, or the path of its file."""
     known = available(home)
     if name.lower().endswith(".toml"):
-        return _load(Path(name).expanduser())
+        return _load(Path(os.path.expanduser(name)))  # noqa: PTH111
     by_key = {name_key(key): path for key, path in known.items()}
     if path := by_key.get(name_key(name)):
         return _load(path)

@@ -87,7 +87,8 @@ class Document:
 
 def defused(markdown: str) -> list[str]:
     """Free text as the lines of a block, in which nothing is a marker."""
-    return markdown.replace("<!--", "&lt;!--").strip().splitlines()
+    # With a NUL in it, the file would no longer be taken for text.
+    return markdown.replace("\0", "").replace("<!--", "&lt;!--").strip().splitlines()
 
 
 def read(path: Path) -> Document | None:
@@ -97,6 +98,8 @@ def read(path: Path) -> Document | None:
         content = path.read_bytes() if is_fit else b"\0"
     except FileNotFoundError:
         return None
+    except ValueError:
+        raise StoreError(f"no file can have the name {path.name!r}") from None
     except OSError as error:
         raise StoreError(f"cannot read {path}: {error.strerror}") from None
     if b"\0" in content:

@@ -70,7 +70,7 @@ class Files:
         self._path = home / config.PROFILE_MEMORY
         try:
             self.memory = msgspec.json.decode(self._path.read_bytes(), type=_Memory)
-        except (FileNotFoundError, msgspec.DecodeError):
+        except (FileNotFoundError, ValueError, RecursionError):
             self.memory = _Memory()
         except OSError as error:
             raise StoreError(f"cannot read {self._path}: {error.strerror}") from None

@@ -115,7 +115,8 @@ def _decoded(content: bytes, name: str) -> tuple[Image.Image, datetime | None]:
             return as_rgb(ImageOps.exif_transpose(image)), _taken_from_metadata(image)
     except Image.DecompressionBombError as error:
         raise InputError(f"the image is too large. {_too_large()}", file=name) from error
-    except (OSError, SyntaxError, ValueError, EOFError) as error:
+    # Each of Pillow's decoders has its own way to fail. AVIF's is RuntimeError.
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
         raise InputError(
             "it is damaged, or not an image that Kith reads. Save it again as PNG or JPEG",
             file=name,

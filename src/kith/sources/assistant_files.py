@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from kith.errors import InputError
-from kith.sources import limits
+from kith.sources import json_document, limits
 from kith.sources.json_shapes import (
     Shape,
     array_of,
@@ -121,7 +121,9 @@ def load(path: Path) -> Any:
         if path.stat().st_size > limits.WHOLE_FILE_BYTES:
             cause = f"larger than the limit of {limits.WHOLE_FILE_BYTES // 2**20} MB"
             raise InputError(cause, file=str(path))
-        return json.loads(path.read_bytes())
+        content = path.read_bytes()
+        text = content.decode(json.detect_encoding(content))
+        return json.loads(json_document.without_half_characters(text))
     except OSError as error:
         raise InputError((error.strerror or "cannot be read").lower(), file=str(path)) from None
     except json.JSONDecodeError as error:

@@ -1,12 +1,10 @@
 """Decides which source reads which file, and reports faults with the file's name."""
 
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kith.errors import InputError, InvalidArgumentError
-from kith.sources import registry, wordless
+from kith.sources import registry, walk, wordless
 from kith.sources.files import InputFile
 from kith.sources.source import ReadOptions, Source
 
@@ -63,7 +61,7 @@ def faults_of(file: InputFile) -> Iterator[None]:
     except InputError as error:
         error.file = error.file or file.path
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+    except walk.DAMAGE as error:
         cause = f"cannot be unpacked ({error}); download the ZIP again or unpack it first"
         raise InputError(cause, file=file.path) from None
     except OSError as error:

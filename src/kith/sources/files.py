@@ -190,6 +190,7 @@ class InputFile:
                 return json_document.parse(stream, self._scratch)
         except InputError as error:
             error.file = self.path
+            self._scratch.close()  # Another source may ask, and get a new one.
             raise
 
     @property

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import Counter
 from typing import TYPE_CHECKING
 
 from kith.errors import InputError
@@ -15,6 +16,11 @@ _CHUNK_CHARS = 2**20
 _LONGEST_MARK = 200
 _SPACE = " \t\n"
 _BLOCK_TAGS = ("div", "p", "li")
+# The others have no end tag, or are ended by the next of their kind.
+_NESTING_TAG = re.compile(
+    r"<(/?)(?!(?:br|hr|img|meta|link|input|wbr|col|source|p|li|d[dt]|t[dhr]|option|a)\b)([a-z]\w*)",
+    re.IGNORECASE,
+)
 
 
 def is_page_with(file: InputFile, mark: re.Pattern[str]) -> bool:
@@ -39,9 +45,30 @@ def parse(file: InputFile) -> "LexborHTMLParser":
             "export a shorter period, or as JSON"
         )
     with file.text() as stream:
-        page = LexborHTMLParser(stream.read())
+        html = stream.read()
+    if is_too_deep(html):
+        raise InputError(f"nested deeper than the limit of {limits.HTML_DEPTH:,} elements")
+    page = LexborHTMLParser(html)
     page.strip_tags(["script", "style"])
     return page
+
+
+def is_too_deep(html: str) -> bool:
+    """Judged from the tags alone, before a parser is given them."""
+    still_open: list[str] = []
+    counts: Counter[str] = Counter()
+    for tag in _NESTING_TAG.finditer(html):
+        name = tag[2].lower()
+        if not tag[1]:
+            still_open.append(name)
+            counts[name] += 1
+            if len(still_open) > limits.HTML_DEPTH:
+                return True
+        elif counts[name]:
+            while (closed := still_open.pop()) != name:
+                counts[closed] -= 1
+            counts[name] -= 1
+    return False
 
 
 def text_of(node: "LexborNode | None") -> str:

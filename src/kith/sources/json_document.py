@@ -158,6 +158,12 @@ def parse(text: IO[str], scratch: IO[bytes]) -> Any:
         builder.take(events)
         cause = f"not valid JSON ({_first_line(error)}); mend the file or export it again"
         raise InputError(cause, place=builder.path) from None
+    except SystemError as error:
+        # Where Python refuses an integer's length, ijson leaves a broken event: none may be read.
+        if not isinstance(error.__cause__, ValueError):
+            raise
+        cause = "a number has thousands of digits; mend the file or export it again"
+        raise InputError(cause, place=f"after {builder.path}") from None
     builder.take(events)
     return builder.document
 

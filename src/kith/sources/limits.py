@@ -3,6 +3,8 @@
 MESSAGE_CHARS = 2_000_000
 LINE_CHARS = 16_000_000
 JSON_DEPTH = 200
+#: An HTML parser's time grows with the square of it. Browsers flatten what is deeper than 512.
+HTML_DEPTH = 5_000
 #: For formats that must be parsed in one piece: an HTML page, a single e-mail.
 WHOLE_FILE_BYTES = 512 * 2**20
 

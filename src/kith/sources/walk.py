@@ -1,9 +1,11 @@
 """Lists the files of a path. ZIPs are read in place, and links are never followed."""
 
 import io
+import lzma
 import os
 import posixpath
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -16,6 +18,9 @@ from kith.sources.files import InputFile
 
 _UTF8_NAME_FLAG = 0x800
 _ENCRYPTED_FLAG = 0x1
+
+#: What `zipfile` raises, or lets through from a decompressor, for an archive that is not whole.
+DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError)
 
 Opener = Callable[[], IO[bytes]]
 
@@ -87,9 +92,9 @@ class _Tree:
                 cause = f"archives are nested more than {limits.ARCHIVE_DEPTH} deep; unpack it"
                 raise InputError(cause, file=label)
             archive = zipfile.ZipFile(self._archives.enter_context(opener()))
-        except (zipfile.BadZipFile, NotImplementedError, ValueError, EOFError) as error:
+        except (*DAMAGE, ValueError) as error:
             raise InputError(f"a damaged ZIP ({error}); download it again", file=label) from None
-        members = [member for member in archive.infolist() if not member.is_dir()]
+        members = [member for member in archive.infolist() if member.filename[-1:] not in "/"]
         check_expansion(label, size, members)
         if any(member.filename == "[Content_Types].xml" for member in members):
             return False  # An Office document is a ZIP too.
@@ -98,8 +103,17 @@ class _Tree:
                 continue
             if member.flag_bits & _ENCRYPTED_FLAG:
                 raise InputError("the ZIP needs a password; unpack it first", file=label)
-            self.add(f"{label}/{name}", member.file_size, partial(archive.open, member), depth + 1)
+            self.add(
+                f"{label}/{name}", member.file_size, partial(_open, archive, member), depth + 1
+            )
         return True
+
+
+def _open(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    try:
+        return archive.open(member)
+    except (ValueError, OverflowError) as error:  # Its header's name or offset is nonsense.
+        raise zipfile.BadZipFile(error) from None
 
 
 def check_expansion(label: str, size: int, members: list[zipfile.ZipInfo]) -> None:

@@ -52,6 +52,8 @@ def load(home: Path | None = None) -> Preferences:
     if period.length_of(length) is None:
         raise InputError(f"default_time_range '{length}' is not like 7d or 24h", file=str(path))
     root = given.get("data_root", "").replace("{project_root}", ".").replace("{project}", ".")
+    if "\0" in root:
+        raise InputError("data_root is not a path", file=str(path))
     aliases = (one.strip(" @[]\"'") for one in re.split("[,，、]", given.get("bot_aliases", "")))
     return Preferences(
         path,

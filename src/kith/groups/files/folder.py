@@ -42,7 +42,7 @@ def find(root: Path, group_id: str) -> list[Path]:
 
 
 def id_in_history(path: Path) -> str | None:
-    with suppress(OSError, ValueError, LookupError, TypeError):
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
         return str(json.loads((path / HISTORY).read_bytes())["group_id"])
     return None
 

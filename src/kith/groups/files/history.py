@@ -85,8 +85,8 @@ def amend(folder: Folder, file: str, one: Record | None) -> None:
 
     entries = []
     for line in filter(None, (folder.text(LOG) or "").split("\n")):
-        with suppress(ValueError):
-            entries.append(amended(json.loads(line)))
+        with suppress(msgspec.DecodeError, RecursionError):
+            entries.append(amended(msgspec.json.decode(line)))
     entries = list(filter(None, entries))
     folder.write(LOG, "".join(f"{_encoded(entry)}\n" for entry in entries))
     document = _document(folder)
@@ -124,7 +124,7 @@ def cursor(folder: Folder, zone: tzinfo) -> Position | None:
 def _document(folder: Folder) -> dict[str, Any]:
     try:
         return msgspec.json.decode(folder.text(HISTORY) or "{}", type=dict[str, Any])
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, RecursionError) as error:
         cause = f"{error}; mend or delete it, or give --since"
         raise InputError(cause, file=str(folder.path / HISTORY)) from None
 

@@ -20,7 +20,7 @@ _MOST_ENTRIES = 30
 _MAPPING = re.compile(
     r"(?:昵称映射|Name)[:：].*? ?[=＝] ?(.+?) ?[（(]([^（()）]+)[)）]\s*$", re.MULTILINE
 )
-_SUPPORT = re.compile(r"(?:；另有 (\d+) 人附和|; (\d+) more agreed)?([)）])$")
+_SUPPORT = re.compile(r"(?:；另有 (\d{1,9}) 人附和|; (\d{1,9}) more agreed)?([)）])$")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _OWNER = re.compile(
     r"群主 ?(?:其实)?[是：:]|是群主|(?:owner|admin) is|(?:is|am) the (?:owner|admin)"

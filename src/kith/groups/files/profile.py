@@ -102,14 +102,14 @@ def parse(text: str, version: DigestVersion) -> Profile:
     try:
         # This loader leaves every value a string, so a name such as 007 or no stays one.
         given = yaml.load(front[1], Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, RecursionError) as error:
         raise Unreadable(f"its front matter is not YAML ({' '.join(str(error).split())})") from None
     if not isinstance(given, dict):
         raise Unreadable("its front matter has no keys")
     profile = Profile(
         version,
-        str(given.get("wxid", "")),
-        str(given.get("name", "")),
+        _scalar(given, "wxid"),
+        _scalar(given, "name"),
         _names(given.get("group_nicknames")),
         _names(given.get("aliases")),
         _names(given.get("tags")),
@@ -132,6 +132,14 @@ def parse(text: str, version: DigestVersion) -> Profile:
     return profile
 
 
+def _scalar(given: dict[str, Any], key: str) -> str:
+    """A list is never written out: with YAML's aliases, a few lines make one of any size."""
+    value = given.get(key, "")
+    if not isinstance(value, str):
+        raise Unreadable(f"its {key} is a list, not one value; put it in quotation marks")
+    return value
+
+
 def _names(value: object) -> list[str]:
     listed = value if isinstance(value, list) else [value]
     return [one for one in listed if isinstance(one, str) and one not in ("", "null", "~")]
@@ -141,12 +149,12 @@ def _day(given: dict[str, Any], key: str) -> date | None:
     if given.get(key) in (None, "", "null"):
         return None
     with suppress(ValueError):
-        return stamps.day_typed(str(given[key]))
+        return stamps.day_typed(_scalar(given, key))
     raise Unreadable(f"its {key} is not a date like 2026-04-18")
 
 
 def _number(given: dict[str, Any], key: str) -> int:
-    written = str(given.get(key) or 0).replace(",", "")
+    written = (_scalar(given, key) or "0").replace(",", "")
     if not (written.isdecimal() and len(written) < 12):
         raise Unreadable(f"its {key} is not a whole number")
     return int(written)

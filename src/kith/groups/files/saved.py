@@ -16,10 +16,10 @@ Section = Literal["topics", "problems", "bot", "statistics", "portraits"]
 
 _FILE = re.compile(r"(\d{4}-\d\d-\d\d)(?:_(\d{4}-\d\d-\d\d))?(-roast)?\.md")
 _STATISTICS = re.compile(
-    r"(?:📊\s*)?(?:消息统计|Statistics)\s*[:：]\D{0,4}([\d,]+) ?(?:条消息|messages?)?"
+    r"(?:📊\s*)?(?:消息统计|Statistics)\s*[:：]\D{0,4}([\d,]{1,15}) ?(?:条消息|messages?)?"
 )
 RANK = re.compile(
-    r"(?:(?P<rank>\d+)[.、] ?(?P<name>.+?) ?(?:[:：]|—+)|(?P<bare>.+?) —) ?(?P<count>\d+) ?"
+    r"(?:(?P<rank>\d+)[.、] ?(?P<name>.+?) ?(?:[:：]|—+)|(?P<bare>.+?) —) ?(?P<count>\d{1,12}) ?"
     r"(?:条|messages?)(?: ?[(（](?P<jab>.*)[)）])?"
 )
 _MEMBER = re.compile(r"(.+?) ?[（(]((?:[^（()）]|[（(][^（()）]*[)）])*)[)）]")

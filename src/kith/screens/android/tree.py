@@ -10,10 +10,12 @@ from kith.screens.screen import Box
 
 WECHAT = "com.tencent.mm"
 
-_BOUNDS = re.compile(r"\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]")
+_BOUNDS = re.compile(r"\[(-?\d{1,10}),(-?\d{1,10})\]" * 2)
 # Some versions write an emoji as two references to surrogates, which XML does not allow.
 _SURROGATES = re.compile(r"(?:&#5[5-7]\d{3};)+")
 _DEEPEST = 200
+#: Of any phone or tablet. Boxes are cut out of a screenshot, which Pillow pads to their size.
+_LONGEST_SIDE = 4096
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -58,7 +60,7 @@ def _character(references: re.Match[str]) -> str:
 def _nodes(parent: ElementTree.Element, depth: int) -> Iterator[Node]:
     for element in parent if depth else ():
         bounds = _BOUNDS.fullmatch(element.get("bounds", ""))
-        box = Box(*map(int, bounds.groups())) if bounds else Box(0, 0, 0, 0)
+        box = Box(*map(_on_screen, bounds.groups())) if bounds else Box(0, 0, 0, 0)
         if box.width > 0 and box.height > 0:
             yield Node(
                 element.get("class", "").rpartition(".")[2],
@@ -69,6 +71,10 @@ def _nodes(parent: ElementTree.Element, depth: int) -> Iterator[Node]:
                 element.get("long-clickable") == "true",
                 tuple(_nodes(element, depth - 1)),
             )
+
+
+def _on_screen(edge: str) -> int:
+    return min(max(int(edge), 0), _LONGEST_SIDE)
 
 
 def require_wechat(root: Node | None) -> None:

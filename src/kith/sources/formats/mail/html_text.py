@@ -4,6 +4,8 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from kith.sources import html_page
+
 _UNSEEN = frozenset(("head", "script", "style", "title", "template", "noscript"))
 _PARAGRAPHS = frozenset(("p", "h1", "h2", "h3", "h4", "h5", "h6"))
 _BLOCKS = _PARAGRAPHS | {"div", "blockquote", "pre", "li", "tr", "table", "hr", "ul", "ol"}
@@ -40,8 +42,10 @@ class _Writer:
 
 
 def as_text(html: str) -> str:
+    if html_page.is_too_deep(html):
+        raise ValueError("nested too deeply")
     writer = _Writer()
-    # Not recursive, since nothing limits how deep a page nests.
+    # Not recursive, since a page may nest deeper than Python's calls.
     pending: list[tuple[LexborNode | None, bool]] = [(LexborHTMLParser(html).body, True)]
     while pending:
         node, entering = pending.pop()

@@ -29,7 +29,8 @@ _SUPERSETS = {
         "cp1252": "iso-8859-1 latin1",
         "iso2022_jp_ext": "iso-2022-jp",
         "iso8859_8": "iso-8859-8-i",
-        "": "us-ascii ascii unknown-8bit",
+        # The last four are codecs of Python's that are no charsets, and some are very slow.
+        "": "us-ascii ascii unknown-8bit punycode idna unicode_escape raw_unicode_escape",
     }.items()
     for label in labels.split()
 }
@@ -37,6 +38,9 @@ _WORD = r"=\?[^?\s]{1,40}\?[BbQq]\?[^?]{0,2000}\?="
 _ENCODED_WORDS = re.compile(rf"{_WORD}(?:\s*{_WORD})*")
 _ADDRESS = re.compile(r"[^\s<>,;:\"()@]{1,64}@[^\s<>,;:\"()@]{1,255}")
 _LONGEST_HEADER = 100_000
+# The standard library takes quadratic time over a header's parameters.
+_LONGEST_PARAMETERS = 4_000
+_UNNUMBERED = re.compile(r"(;\s*+\w++)\*=")
 _DAMAGED = "some messages are damaged, and their text may be incomplete"
 _SIGNATURE_TYPES = ("pgp-signature", "pkcs7-signature", "x-pkcs7-signature")
 
@@ -49,7 +53,10 @@ class Person(NamedTuple):
 
 class _Verbatim(Compat32):
     def header_fetch_parse(self, name: str, value: str) -> str:
-        return value
+        if not name.lower().startswith("content-"):
+            return value
+        # `a*=` means `a*0*=` (RFC 2231), and the library fails on a header that has both kinds.
+        return _UNNUMBERED.sub(r"\1*0*=", value[:_LONGEST_PARAMETERS])
 
 
 _POLICY = _Verbatim()
@@ -87,7 +94,7 @@ class Mail:
 
     def attachments(self) -> tuple[str, ...]:
         return tuple(
-            self._file_name(part) or part.get_content_type()
+            self._file_name(part) or self._unfolded(part.get_content_type())
             for part in self._leaves
             if not _is_body(part)
             and part.get_content_subtype() not in _SIGNATURE_TYPES

@@ -84,7 +84,7 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[tuple[Chat, Reading]
     section = _Section(Chat(wording.PLATFORM))
     folder = ""
     for block in _mended(blocks(file.lines(), headers)):
-        if block.header.re is _HEADER:
+        if block.header.re == _HEADER:
             reading = _reading(block, times)
             if reading.sender == section.chat.title and not section.chat.is_group:
                 reading.sender_id = reading.sender_id or section.partner_id
@@ -111,7 +111,7 @@ def _mended(found: Iterator[Block[re.Match[str]]]) -> Iterator[Block[re.Match[st
     """Settles what a line by itself could not: where a body really ends."""
     held = None
     for block in found:
-        if held and block.header.re is _SECTION:
+        if held and block.header.re == _SECTION:
             del held.body[-1:]  # The row of = that opens the section.
         elif held and _is_last_paragraph(block, held):
             held.body += [block.header.string, *block.body]
@@ -126,7 +126,7 @@ def _mended(found: Iterator[Block[re.Match[str]]]) -> Iterator[Block[re.Match[st
 def _is_last_paragraph(block: Block[re.Match[str]], before: Block[re.Match[str]]) -> bool:
     """Where headers have accounts, a time with neither an account nor a body was typed."""
     return (
-        before.header.re is _HEADER
+        before.header.re == _HEADER
         and all(not line.strip() or _RULE.fullmatch(line) for line in block.body)
         and _account(before.header["who"])[1] is not None
         and _account(block.header["who"])[1] is None
