@@ -9,8 +9,8 @@ from msgspec import structs
 from kith import config
 from kith.api._ask_checks import Shown
 from kith.api._snapshot import Snapshot
-from kith.contacts.answer_forms import strict
 from kith.ledger import ids, views
+from kith.models.answer_schema import strict
 from kith.models.endpoint import Question
 from kith.store import messages
 from kith.store.rows import WORDED, Row

@@ -13,10 +13,11 @@ from kith.api._arguments import checked_limit
 from kith.api._home import Home
 from kith.api._snapshot import Snapshot
 from kith.claims.jobs import Job, Outcome
-from kith.contacts import answer_forms, queue, summaries, windows
+from kith.contacts import queue, summaries, windows
 from kith.contacts.schema import Schema
 from kith.errors import InvalidArgumentError, KithError, NotFoundError
 from kith.ledger import lookup
+from kith.models.answer_schema import strict
 from kith.models.endpoint import Question
 from kith.store import job_log
 from kith.store.database import Transaction
@@ -194,7 +195,7 @@ class Jobs:
         question = Question(
             instructions="Answer with ready set to true.",
             material="Are you ready?",
-            answer_schema=answer_forms.strict(ready={"type": "boolean"}),
+            answer_schema=strict(ready={"type": "boolean"}),
             max_tokens=50,
         )
         began = time.monotonic()

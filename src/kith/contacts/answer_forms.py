@@ -3,6 +3,7 @@
 from typing import Any
 
 from kith.contacts.schema import Field, Schema
+from kith.models.answer_schema import strict
 from kith.text import wordlists
 
 _MOST_FACTS = 8
@@ -50,13 +51,3 @@ def _of_value(field: Field) -> dict[str, Any]:
     one: dict[str, Any] = {"type": "number" if field.type == "quantity" else "string"}
     one |= {"enum": list(field.options)} if field.options else {}
     return {"type": "array", "items": one} if field.is_list else one
-
-
-def strict(**properties: dict[str, Any]) -> dict[str, Any]:
-    """An object as OpenAI's strict mode wants it."""
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }

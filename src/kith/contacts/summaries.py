@@ -10,6 +10,7 @@ from kith.contacts import answer_forms, gist, packs, talk, wording
 from kith.contacts.desk import Desk
 from kith.ledger import views
 from kith.ledger.directory import PersonEntry
+from kith.models.answer_schema import strict
 from kith.models.endpoint import Question
 from kith.store import answers, job_log
 from kith.store.answers import AnswerRow
@@ -154,7 +155,7 @@ def _step(
     question = Question(
         instructions=answer_forms.prompt("summary"),
         material="\n".join(lines),
-        answer_schema=answer_forms.strict(them={"type": "string"}, us={"type": "string"}),
+        answer_schema=strict(them={"type": "string"}, us={"type": "string"}),
         max_tokens=_MOST_TOKENS,
     )
     job = Job(

@@ -11,6 +11,7 @@ from kith.claims.claim import Proposal
 from kith.claims.jobs import Job, Outcome
 from kith.ledger.directory import ConversationEntry
 from kith.ledger.views import Views
+from kith.models.answer_schema import strict
 from kith.models.endpoint import Question
 from kith.preferences import checks, wordings
 from kith.preferences.desk import TASK, Desk, mine
@@ -92,7 +93,7 @@ def condensing(markdown: str) -> Question:
     return Question(
         instructions=wordlists.beside(__file__)["condensed"][0],
         material=markdown,
-        answer_schema=_object(markdown={"type": "string"}),
+        answer_schema=strict(markdown={"type": "string"}),
         max_tokens=_CONDENSED_TOKENS,
     )
 
@@ -113,7 +114,7 @@ def _job(views: Views, chat: ConversationEntry, turns: list[Row]) -> Job:
     options = (
         f"- {name.replace('/', ': ')} = {' | '.join(v)}" for name, v in checks.OPTIONS.items()
     )
-    facet = _object(
+    facet = strict(
         message={"type": "integer"},
         **{"class": {"type": "string", "enum": list(CLASSES)}},
         key={"type": ["string", "null"]},
@@ -126,7 +127,7 @@ def _job(views: Views, chat: ConversationEntry, turns: list[Row]) -> Job:
             f"{number}. {jobs.quoted(views.veil(row.text), _MESSAGE_CHARS)}"
             for number, row in enumerate(turns, 1)
         ),
-        answer_schema=_object(facets={"type": "array", "items": facet, "maxItems": _SIZE}),
+        answer_schema=strict(facets={"type": "array", "items": facet, "maxItems": _SIZE}),
         max_tokens=_MOST_TOKENS,
     )
     return Job(
@@ -136,11 +137,6 @@ def _job(views: Views, chat: ConversationEntry, turns: list[Row]) -> Job:
         subject="me",
         question=question,
     )
-
-
-def _object(**properties: object) -> dict[str, Any]:
-    closed = {"required": list(properties), "additionalProperties": False}
-    return {"type": "object", "properties": properties, **closed}
 
 
 def _cited(rows: list[Row], given: Any) -> tuple[Row, ProposedFacet] | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from kith.contacts import answer_forms
+from kith.models.answer_schema import strict
 from kith.models.endpoint import Question
 from kith.replies.figures import Known
 from kith.replies.quoting import Quotable
@@ -70,7 +70,7 @@ def question(purpose: str, sections: Mapping[str, Sequence[str]], context: str =
     return Question(
         instructions=f"{_PROMPTS[purpose][0]}\n{_PROMPTS['rules'][0]}",
         material="\n\n".join(filter(None, [context, *blocks])),
-        answer_schema=answer_forms.strict(drafts=drafts),
+        answer_schema=strict(drafts=drafts),
         max_tokens=_MOST_TOKENS,
     )
 

@@ -3,12 +3,13 @@
 import hashlib
 import io
 from dataclasses import replace
-from typing import Any, Self
+from typing import Self
 
 import msgspec
 from PIL import Image
 
 from kith.errors import InputError, ModelError
+from kith.models.answer_schema import strict
 from kith.models.client import Client
 from kith.models.endpoint import Endpoint, ModelFailure, Question, Usage
 from kith.screens import pixels, titles
@@ -32,17 +33,8 @@ class _Answer(msgspec.Struct):
     notices: list[str] = []
 
 
-def _object(**properties: dict[str, Any]) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
-
-
 _STRING = {"type": "string"}
-_MESSAGE = _object(
+_MESSAGE = strict(
     time_label=_STRING,
     speaker={"type": "string", "enum": ["me", "them"]},
     sender=_STRING,
@@ -50,7 +42,7 @@ _MESSAGE = _object(
     text=_STRING,
     quote=_STRING,
 )
-_SCHEMA = _object(
+_SCHEMA = strict(
     title=_STRING,
     messages={"type": "array", "items": _MESSAGE},
     notices={"type": "array", "items": _STRING},

@@ -21,6 +21,7 @@ from kith.groups.draft import (
 from kith.groups.files.profile import SECTIONS
 from kith.groups.stretch import Said
 from kith.groups.writing.checks import Checks
+from kith.models.answer_schema import strict
 from kith.store import answers
 from kith.store.answers import AnswerRow
 from kith.store.database import Transaction
@@ -97,21 +98,19 @@ def schema() -> dict[str, Any]:
     """In the form that OpenAI's strict mode wants: every key required, and no defaults."""
     _, parts = msgspec.json.schema_components([_Answer], ref_template="{name}")
 
-    def strict(node: Any) -> Any:
+    def inlined(node: Any) -> Any:
         if isinstance(node, list):
-            return list(map(strict, node))
+            return list(map(inlined, node))
         if not isinstance(node, dict):
             return node
         if "$ref" in node:
-            return strict(parts[node["$ref"]])
+            return inlined(parts[node["$ref"]])
         if "properties" not in node:
             typed = {"type": "string"} if "enum" in node else {}
-            return typed | {key: strict(value) for key, value in node.items() if key != "default"}
-        keys = {key: strict(value) for key, value in node["properties"].items()}
-        closed = {"required": list(keys), "additionalProperties": False}
-        return {"type": "object", "properties": keys} | closed
+            return typed | {key: inlined(value) for key, value in node.items() if key != "default"}
+        return strict(**{key: inlined(value) for key, value in node["properties"].items()})
 
-    return dict(strict(parts[_Answer.__name__]))
+    return dict(inlined(parts[_Answer.__name__]))
 
 
 def read(
