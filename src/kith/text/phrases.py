@@ -16,7 +16,8 @@ from typing import NamedTuple
 
 from kith.text.folding import fold
 
-_TOKEN = re.compile(r"\{[^{}]*\}|\)\?|.", re.DOTALL)
+_TOKEN = re.compile(r"\{[^{}]*\}|\)\?|[^{()<>|…#^$*]+|.", re.DOTALL)
+_LATIN = re.compile("[a-z]").search
 _DIGITS = "0123456789零一二两三四五六七八九十百几半"
 _SYMBOLS = {
     "…": r"(?:[^\n]{0,6}?|(?<=[a-z] )(?:[a-z0-9']++ ){1,3}?)",
@@ -48,7 +49,7 @@ class Phrases:
         self, phrases: Iterable[str], lists: Mapping[str, Iterable[str]] | None = None
     ) -> None:
         self.phrases = sorted(dict.fromkeys(phrases), key=len, reverse=True)
-        self._lists = lists or {}
+        self.lists = lists or {}
 
     @classmethod
     def any_of(cls, kinds: Iterable["Phrases"], lists: Mapping[str, Iterable[str]]) -> "Phrases":
@@ -90,7 +91,7 @@ class Phrases:
 
     @cached_property
     def _parts(self) -> list[_Compiled]:
-        return [_Parser(phrase, self._lists, 0).whole() for phrase in self.phrases]
+        return [_Parser(phrase, self.lists, 0).whole() for phrase in self.phrases]
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
@@ -195,7 +196,7 @@ class _Parser:
             initials = frozenset[str]() if token in "^$" else None
             return _Compiled(_SYMBOLS[token], initials, token[-1] != "*")
         plain = fold(token)
-        return _Compiled(re.escape(plain), frozenset(plain), False, "a" <= plain <= "z")
+        return _Compiled(re.escape(plain), frozenset(plain[0]), False, bool(_LATIN(plain)))
 
     def _list(self, name: str) -> _Compiled:
         if not self._lists.get(name):

@@ -64,7 +64,8 @@ def _verdict(
 ) -> Literal["yes", "no"] | None:
     text = utterance.text
     yes = LEXICON.yes.match(text, *first)
-    yes = yes or (LEXICON.agreed.match(text, *first) if question.is_proposal else None)
+    if not yes and (agreed := LEXICON.agreed.match(text, *first)) and question.is_proposal:
+        yes = agreed
     opener = yes or LEXICON.no.match(text, *first)
     if opener is None:
         return None

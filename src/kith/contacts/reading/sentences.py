@@ -32,17 +32,20 @@ class _Index:
         for number, phrase in enumerate(phrases):
             for key in _keys_of(phrase, lists):
                 self._by_key[key].append(number)
-        self._latin_keys = [key for key in self._by_key if key.isascii()]
+        self._by_initial: dict[str, list[str]] = defaultdict(list)
+        for key in self._by_key:
+            self._by_initial[key[:1]].append(key)
 
     def captures(self, text: str) -> Iterator[re.Match[str]]:
-        keys = filter(text.__contains__, self._latin_keys if text.isascii() else self._by_key)
+        initials = self._by_initial.keys() & {"", *text}
+        keys = (key for one in initials for key in self._by_initial[one] if key in text)
         for number in sorted({number for key in keys for number in self._by_key[key]}):
             yield from self._each[number].captures(text)
 
 
 @lru_cache(maxsize=128)
 def _indexed(phrases: Phrases) -> _Index:
-    return _Index(phrases.phrases, phrases._lists)
+    return _Index(phrases.phrases, phrases.lists)
 
 
 def _keys_of(phrase: str, lists: Lists) -> set[str]:
