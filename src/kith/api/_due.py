@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import date, timedelta
 from itertools import islice
+from typing import NamedTuple
 
 from kith.api import _reply_forgetting
 from kith.api._arguments import as_day
@@ -11,6 +12,7 @@ from kith.api._home import Home
 from kith.api._reply_views import Desk
 from kith.contacts import cards, values
 from kith.contacts import desk as contacts
+from kith.insights.obligations import Obligations
 from kith.insights.open_items import Item
 from kith.ledger import ids
 from kith.ledger.directory import PersonEntry
@@ -53,6 +55,14 @@ def of(home: Home, on: date | str | None, schema: str | None, limit: int) -> Due
         )
 
 
+class _Talk(NamedTuple):
+    """What is known of a contact whatever the time is."""
+
+    latest: list[tuple[Row, bool]]
+    open: Obligations
+    stage: Stage | None
+
+
 class _Reader:
     def __init__(self, desk: Desk, cards: contacts.Desk, end_of_day: int, *, is_past: bool) -> None:
         self.cards, self._desk, self._end_of_day = cards, desk, end_of_day
@@ -69,12 +79,31 @@ class _Reader:
         verdicts = [(r.verdict, at) for at, r in cards.rulings.verdicts(person) if at <= desk.at]
         oldest = desk.at - due.DORMANT_DAYS * DAY
         is_followed = bool(verdicts) and verdicts[-1][0] == "follow"
-        chats = [one for one in person.chats if not one.with_assistant]
         if not is_followed and 0 < _last_at(person) < oldest:
             return "dormant"
+        basis = cards.task, cards.basis(person), desk.zone, self._scope.until
+        talk = cards.derived.kept.about(cards.db, person, "due", basis, lambda: self._talk(person))
+        if isinstance(talk, str):
+            return talk
+        sent = (trail.standing(one, desk.at) for one in self._requests.get(person.id, ()))
+        case = Situation(
+            now=desk.at,
+            end_of_day=self._end_of_day,
+            talk=talk.latest,
+            open=talk.open,
+            verdict=verdicts[-1] if verdicts else None,
+            answered_at=max(
+                (s.sent.at for s in sent if s.sent and s.state != "printed"), default=None
+            ),
+            stage=talk.stage,
+        )
+        return due.assess(case)
+
+    def _talk(self, person: PersonEntry) -> _Talk | str:
+        cards = self.cards
         rows: list[Row] = []
         ours: set[int] = set()
-        for chat in chats:
+        for chat in (one for one in person.chats if not one.with_assistant):
             theirs, mine = contacts.sides(chat)
             latest = islice(messages.newest_first(cards.db, chat.id, self._scope), _LATEST)
             rows += (row for row in latest if row.sender_id in theirs or row.sender_id in mine)
@@ -85,19 +114,8 @@ class _Reader:
             return "no_messages"
         if all(row.written is None for row in rows):
             return "no_times"
-        sent = (trail.standing(one, desk.at) for one in self._requests.get(person.id, ()))
-        case = Situation(
-            now=desk.at,
-            end_of_day=self._end_of_day,
-            talk=talk,
-            open=owed.in_talk(cards.db, cards.derived, rows, ours, desk.zone),
-            verdict=verdicts[-1] if verdicts else None,
-            answered_at=max(
-                (s.sent.at for s in sent if s.sent and s.state != "printed"), default=None
-            ),
-            stage=self._stage(person),
-        )
-        return due.assess(case)
+        found = owed.in_talk(cards.db, cards.derived, rows, ours, self._desk.zone)
+        return _Talk(talk, found, self._stage(person))
 
     def _stage(self, person: PersonEntry) -> Stage | None:
         field, desk = self._stage_field, self.cards

@@ -74,7 +74,8 @@ class Home:
             view = for_agent, for_agent and settings.mask
             watermark, latest = changes.watermark(db), self._latest.get(view)
             if latest is None or latest[1].watermark != watermark:
-                latest = Directory(db, hide_private=for_agent), Derived(watermark)
+                derived = Derived(db, latest[1] if latest else None)
+                latest = Directory(db, hide_private=for_agent), derived
                 self._latest[view] = latest
             now = _snapshot(db, *latest, settings, masked=view[1])
             try:
@@ -157,7 +158,7 @@ class Home:
 
     def _for_writing(self, db: Transaction) -> Snapshot:
         directory = Directory(db, hide_private=False)
-        settings, derived = self.settings(), Derived(changes.watermark(db))
+        settings, derived = self.settings(), Derived(db)
         return _snapshot(
             db, directory, derived, settings, masked=self.is_for_agent and settings.mask
         )

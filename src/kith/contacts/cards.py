@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from kith.claims.claim import Claim
 from kith.contacts import packs, reliability, states, values
@@ -14,6 +14,7 @@ from kith.ledger import ids, views
 from kith.ledger.directory import PersonEntry
 from kith.store import messages
 from kith.text import zones
+from kith.text.stamps import DAY
 from kith.types import BriefFact, Card, Citation, Evidence, Fact, OtherValue, Verdict, Withdrawn
 
 QUOTE_CHARS = 300
@@ -21,7 +22,37 @@ _MOST_EVIDENCE = 8
 _MOST_HISTORY = 20
 
 
+class _Fields(NamedTuple):
+    facts: dict[str, Fact]
+    withdrawn: dict[str, Withdrawn]
+    #: The instants during which no fact grows a day older.
+    valid: range
+
+
 def card(desk: Desk, person: PersonEntry) -> Card:
+    facts, withdrawn, _ = desk.derived.kept.about(
+        desk.db,
+        person,
+        desk.task,
+        desk.basis(person),
+        lambda: _fields(desk, person),
+        lambda kept: desk.now in kept.valid,
+    )
+    return Card(
+        person=desk.views.veil(person.name),
+        person_id=ids.public("person", person.id),
+        schema_name=desk.schema.name,
+        state=states.of(desk, person, has_facts=bool(facts)),
+        facts=dict(facts),
+        withdrawn=dict(withdrawn),
+        unknown=tuple(name for name in desk.schema.fields if name not in facts),
+        verdict=next(reversed(verdicts(desk, person)), None),
+        their_messages=views.message_count(person.senders),
+        last_message_at=views.timestamp(views.written_span(person.senders)[1]),
+    )
+
+
+def _fields(desk: Desk, person: PersonEntry) -> _Fields:
     beliefs = desk.beliefs(person)
     cited = _Cited(desk, beliefs.values())
     facts: dict[str, Fact] = {}
@@ -39,18 +70,10 @@ def card(desk: Desk, person: PersonEntry) -> Card:
             facts[name] = found
         elif found:
             withdrawn[name] = found
-    return Card(
-        person=desk.views.veil(person.name),
-        person_id=ids.public("person", person.id),
-        schema_name=desk.schema.name,
-        state=states.of(desk, person, has_facts=bool(facts)),
-        facts=facts,
-        withdrawn=withdrawn,
-        unknown=tuple(name for name in desk.schema.fields if name not in facts),
-        verdict=next(reversed(verdicts(desk, person)), None),
-        their_messages=views.message_count(person.senders),
-        last_message_at=views.timestamp(views.written_span(person.senders)[1]),
-    )
+    times = [one.support[-1].at for one in beliefs.values() if one.support]
+    times += (at for at, _ in desk.rulings.on_fields(person))
+    left = min((DAY - (desk.now - at) % DAY for at in times), default=2**62)
+    return _Fields(facts, withdrawn, range(desk.now, desk.now + left))
 
 
 def in_brief(fact: Fact) -> BriefFact:

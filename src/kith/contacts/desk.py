@@ -87,6 +87,10 @@ class Desk:
             )
         ]
 
+    def basis(self, person: PersonEntry) -> object:
+        """What their facts depend on, beside their conversations."""
+        return self.schema.version, self._answers, self.rulings.on_fields(person)
+
     def beliefs(self, person: PersonEntry) -> dict[str, Belief]:
         last_said_at = max((sender.row.last_at or 0 for sender in person.senders), default=0)
         return merging.merge(self.schema, self.claims(person), last_said_at)
@@ -130,7 +134,7 @@ class Desk:
                 yield from found[sender_id]
             if not conversation.is_group:
                 yield from found.get(None, ())
-        if self._has_answers:
+        if self._answers[0]:
             yield from self._answered(spoken_in, theirs)
 
     def refusals(self, people: list[PersonEntry]) -> Counter[str]:
@@ -141,8 +145,8 @@ class Desk:
         )
 
     @cached_property
-    def _has_answers(self) -> bool:
-        return answers.any_for(self.db, self.task)
+    def _answers(self) -> tuple[int, int | None]:
+        return answers.tally(self.db, self.task)
 
     @cached_property
     def _groups(self) -> dict[int, dict[int | None, list[Claim]]]:

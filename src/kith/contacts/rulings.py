@@ -59,6 +59,9 @@ class Rulings:
         found = self._facts.get(person, {}).get((schema, field))
         return found if found and found[1].action != "lift" else None
 
+    def on_fields(self, person: PersonEntry) -> list[tuple[int, FactRuling]]:
+        return list(self._facts.get(person, {}).values())
+
     def verdicts(self, person: PersonEntry) -> list[tuple[int, VerdictRuling]]:
         return self._verdicts.get(person, [])
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 from msgspec import structs
 
 from kith.ledger.directory import ConversationEntry
+from kith.ledger.kept import Kept
 from kith.store import changes, messages, segments
 from kith.store.database import Transaction
 from kith.store.rows import Row
@@ -38,8 +39,9 @@ _MOST_REMEMBERED = 64
 class Derived:
     """For one state of the ledger, which its watermark names."""
 
-    def __init__(self, watermark: int) -> None:
-        self.watermark = watermark
+    def __init__(self, db: Transaction, earlier: "Derived | None" = None) -> None:
+        self.watermark = changes.watermark(db)
+        self.kept: Kept = Kept(db, earlier.kept if earlier else None)
         self.unsaved: dict[tuple[str, int, int], Segment] = {}
         self._remembered: dict[Hashable, Any] = {}
 

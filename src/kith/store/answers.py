@@ -59,6 +59,12 @@ def any_for(db: Connection, task: str) -> bool:
     return db.execute("SELECT 1 FROM answers WHERE task = ? LIMIT 1", (task,)).get is not None
 
 
+def tally(db: Connection, task: str) -> tuple[int, int | None]:
+    """How many there are, and the last one's id. One of the two changes whenever they do."""
+    count, last = db.execute("SELECT count(*), max(id) FROM answers WHERE task = ?", (task,)).get
+    return count, last
+
+
 def already_read(
     db: Connection, conversations: Iterable[int], task: str, basis: str
 ) -> set[tuple[int, int]]:

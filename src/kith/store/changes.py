@@ -29,6 +29,11 @@ def last_removal(db: Connection) -> int | None:
     return next((key for (key,) in db.execute(query)), None)
 
 
+def last_of_each(db: Connection) -> dict[int, int]:
+    """By conversation."""
+    return dict(db.execute("SELECT conversation_id, max(id) FROM changes GROUP BY 1"))
+
+
 def since(db: Connection, conversation_id: int, watermark: int) -> list[tuple[int, int, int]]:
     """Each later change of a conversation: its id, and the first and last instant it touched."""
     query = (
