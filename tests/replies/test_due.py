@@ -1,5 +1,6 @@
 import pytest
 
+from kith.errors import NotFoundError
 from tests.replies.support import approved, talk
 
 
@@ -107,3 +108,16 @@ def test_a_reply_that_went_out_answers_them_and_one_that_waits_is_named(kith, ru
     kith.replies.send(key, mark_sent=True)
 
     assert due(kith) == {}
+
+
+def test_two_questions_in_one_message_are_one_reason(kith):
+    talk(kith, ">你好 / 厨房能改成开放式吗？燃气那边能通过吗？", days_ago=1)
+
+    assert [one.kind for one in due(kith)["王姐"].reasons] == ["question"]
+
+
+def test_a_slip_in_the_name_of_one_to_reengage_is_answered_with_the_near_name(kith):
+    talk(kith, "See you / >Bye", "Maya Okafor")
+
+    with pytest.raises(NotFoundError, match="Did you mean: Maya Okafor"):
+        kith.replies.generate("Maya", reengage=True)

@@ -32,7 +32,7 @@ def test_without_the_extra_commands_say_how_to_install_it(kith, chats, run, libr
     assert "kith model prepare" in run.error("index", env=absent)
     pin(kith)
     for command in (["model", "prepare"], ["model", "prepare", "--reranker"], ["index"]):
-        assert "pip install 'kith-memory[semantic]'" in run.error(*command, env=absent)
+        assert 'pip install ".[semantic]"' in run.error(*command, env=absent)
     assert run.json("similar", "supper", env=absent)["retrieval_mode"] == "lexical"
 
 

@@ -94,7 +94,7 @@ class Model:
         if not settings.model_revision:
             raise ModelError(
                 "no embedding model is set up; run `kith model prepare`, which needs the semantic "
-                "extra: pip install 'kith-memory[semantic]'"
+                'extra. In Kith\'s folder, run: pip install ".[semantic]"'
             )
         from kith.models import local
 

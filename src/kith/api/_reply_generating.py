@@ -12,7 +12,7 @@ from kith.api._reply_books import File
 from kith.api._reply_views import Desk
 from kith.claims.jobs import Job, Outcome
 from kith.contacts import talk
-from kith.errors import InvalidArgumentError, KithError
+from kith.errors import InvalidArgumentError, KithError, NotFoundError
 from kith.ledger.directory import PersonEntry
 from kith.ledger.pairing import is_distinctive
 from kith.replies import candidates, drafting, trail
@@ -57,6 +57,8 @@ def generate(home: Home, wish: Wish) -> Gathered:
         desk, last_removal = Desk(now, home.now()), changes.last_removal(now.db)
         to, person, warnings = desk.contact(wish.contact)
         desk.refuse_erased(to)
+        if wish.message is None and warnings and warnings[0].endswith("?"):
+            raise NotFoundError(warnings[0])  # A near name: more likely a slip than a stranger.
         gathered = _without_a_model(home, desk, wish, to, person)
         gathered.warnings[:0] = warnings
         if wish.drafts:

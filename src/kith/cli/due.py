@@ -55,3 +55,5 @@ def _render(found: "types.Due", render: "Renderer") -> None:
         f"{output.counted(found.total, 'contact')} due{more}."
         + f" Not due: {others}." * bool(others)
     )
+    if found.omitted.keys() == {"dormant"} and not found.total:
+        line("All of them have long been silent. --on DATE shows who was due on an earlier day.")

@@ -28,6 +28,6 @@ class TextRefusedError(ModelError):
 
 def missing_extra(package: str | None) -> ModelError:
     return ModelError(
-        f"finding by meaning needs {package}, which comes with the semantic extra: "
-        "pip install 'kith-memory[semantic]'"
+        f"finding by meaning needs {package}, which comes with the semantic extra. "
+        'In Kith\'s folder, run: pip install ".[semantic]"'
     )

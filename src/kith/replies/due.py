@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from kith.insights.obligations import Obligations
@@ -111,14 +112,15 @@ def _asked(case: Situation, dealt_with: int) -> list[Reason]:
     kinds += [("request", one) for one in case.open.requests if not one.is_promised]
     # What is wanted by a later day is not today's, once the user has replied.
     replied_at = max((row.at for row, mine in case.talk if mine), default=-(2**62))
-    owed = [
-        (kind, one)
+    # Two questions in one message are one reason.
+    owed = {
+        (kind, one.row.id): (kind, one)
         for kind, one in kinds
         if one.row.at > dealt_with
         if (one.due_at or 0) <= case.end_of_day or one.row.at > replied_at
-    ]
+    }
     reasons: list[Reason] = []
-    for kind, one in sorted(owed, key=lambda pair: -pair[1].row.at):
+    for kind, one in sorted(owed.values(), key=lambda pair: -pair[1].row.at):
         days = _days(case.now - one.row.at)
         further = _EACH_FURTHER if len(reasons) * _EACH_FURTHER <= _MOST_FURTHER else 0
         points = further if reasons else _ASKED + min(days, _MOST_FOR_WAITING)
@@ -187,7 +189,7 @@ def _chasers(case: Situation) -> list[Row]:
 
 def _propose(case: Situation, found: Assessment, stance: Reason | None) -> None:
     chasers, stage = _chasers(case), case.stage
-    theirs = [_item(row) for row, is_mine in case.talk if not is_mine][-1:]
+    theirs = list(islice((_item(row) for row, is_mine in reversed(case.talk) if not is_mine), 1))
     if stance:
         found.verdict, found.grounds = "no" if stance.kind == "declined" else "later", [stance]
     elif found.reasons and found.silent_days <= _FRESH_DAYS:
