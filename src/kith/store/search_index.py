@@ -101,7 +101,7 @@ def stems(db: Connection, all_tokens: list[str]) -> list[str]:
             unknown = set(all_tokens)
         porter = db.fts5_tokenizer("porter", ["ascii"])
         for token in unknown:
-            found = porter(token.encode(), FTS5_TOKENIZE_DOCUMENT, None)
+            found = list(porter(token.encode(), FTS5_TOKENIZE_DOCUMENT, None))
             _STEMS[token] = str(found[0][-1]) if found else token
     return [_STEMS.get(token, token) for token in all_tokens]
 
