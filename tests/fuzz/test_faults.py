@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from itertools import islice
 
 import pytest
 
@@ -171,3 +172,30 @@ def test_members_are_read_as_a_spreadsheet_saves_them(bench, text, encoding):
         bench.kith.groups.backfill(GROUP, out=bench.out, members=bench.file())
 
         assert list(bench.out.glob("*/profiles/wxid_zhang-张三丰.md"))
+
+
+LONG = 200_000
+# A pattern whose time grew with the square or the cube of these would not end in a test run.
+LONG_LINES = {
+    "a condition": ("condition", "typed", "a" + " " * LONG + "!"),
+    "a preference": ("extend", seeds.EXTEND[0].name, "a:" + "\t" * LONG + "x"),
+    "a name": ("group-file", f"{FOLDER}/memory.md", "昵称映射:= (a" * (LONG // 20)),
+    "a rank": ("group-file", f"{FOLDER}/2025-04-01.md", "t\n消息统计: 9\n1. " + "—" * LONG),
+    "a facet": (
+        "home-file",
+        "home/PROFILE.md",
+        f"<!-- openhuman:vetoes:start -->\n- {'_' * LONG}x\n<!-- openhuman:vetoes:end -->\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", LONG_LINES)
+def test_a_very_long_line_gets_an_answer(bench, case):
+    target, name, text = LONG_LINES[case]
+    first_call = TARGETS[target]._replace(
+        calls=lambda *both: islice(TARGETS[target].calls(*both), 1)
+    )
+
+    (answer,) = outcomes(bench, first_call, Seed(name, text.encode()))
+
+    assert isinstance(answer, KithError if target == "condition" else bytes)

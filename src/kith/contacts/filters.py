@@ -16,7 +16,9 @@ from kith.types import Card, ContactState, Fact, Judgement
 
 Test = Callable[[Card], bool]
 
-_CONDITION = re.compile(r"(!?)\s*([^=!<>~≥≤]+?)\s*(?:(==|!=|>=|<=|[=<>~≥≤])\s*(.*))?", re.DOTALL)
+_CONDITION = re.compile(
+    r"(!?)\s*+([^=!<>~≥≤]*[^=!<>~≥≤\s])\s*+(?:(==|!=|>=|<=|[=<>~≥≤])\s*+(.*))?", re.DOTALL
+)
 _ANOTHER_SIGN = re.compile("[=<>≥≤]")
 _ORDERS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 _SPELLINGS = {"==": "=", "≥": ">=", "≤": "<="}

@@ -151,7 +151,7 @@ def _latest_named(member: Member, theirs: dict[Name, _Appearance]) -> Member:
 def _tallies() -> re.Pattern[str]:
     """The lines of Kith's own portraits that tell of no event."""
     forms = (re.escape(form) for key in _TALLIES for form in in_any_language(key))
-    return re.compile("|".join(re.sub(r"\\{\w+\\}", " ?.+", form) for form in forms))
+    return re.compile("|".join(re.sub(r"\\{\w+\\}", " ?.{1,200}", form) for form in forms))
 
 
 def _appearances(text: str) -> Iterator[_Appearance]:

@@ -126,7 +126,7 @@ def _clause_before(folded: str, start: int) -> str:
 
 
 def _asks(folded: str, start: int) -> bool:
-    if not _MAY_ASK.search(folded):
+    if not _MAY_ASK.search(folded, max(0, start - _REACH), start + _REACH):
         return False
     rest = folded[start : start + _REACH]
     end = _CLAUSE_END.search(rest)

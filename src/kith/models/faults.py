@@ -13,7 +13,7 @@ from kith.text.wordlists import beside
 
 _BYTES_SEARCHED = 2000
 # DashScope has the same code for its limit per minute, so OpenAI is known by its link.
-_NO_CREDIT = re.compile(rb"\.openai\.com.*insufficient_quota", re.DOTALL)
+_NO_CREDIT = re.compile(rb"\.openai\.com.{0,99}insufficient_quota", re.DOTALL)
 
 
 class _Meaning(NamedTuple):

@@ -47,7 +47,7 @@ _KEY = re.compile(
 )
 # After a colon anything is the secret. Elsewhere it needs a digit, or "is wrong" would be one.
 _SECRET = re.compile(
-    rf"(?:{'|'.join(_LISTS['secret'])})"
+    rf"(?=[{''.join(word[0] for word in _LISTS['secret'])}])(?:{'|'.join(_LISTS['secret'])})"
     r"(?: ?[:=是为為] ?|(?: is | ?)(?=[!-~]{0,64}[0-9]))(?P<value>[!-~]{4,}+)",
     re.IGNORECASE,
 )

@@ -25,7 +25,6 @@ ACTIVE = 3
 # The sections that are merged stay short. The others only grow.
 _ROOM = {"tags": 6, "interests": 12, "style": 1, "interaction": 6}
 _RECALLED = 4
-_QUOTED = re.compile("「(.*?)(?: — .*)?」")
 
 
 @dataclass(frozen=True)
@@ -211,8 +210,8 @@ class Revision:
 
 def quoted_in(entry: str) -> str:
     """The words of an entry among the quotes, without the roast's comment."""
-    found = _QUOTED.search(entry)
-    return found[1] if found else ""
+    words, end, _ = entry.partition("「")[2].partition("」")
+    return words.partition(" — ")[0] if end else ""
 
 
 def as_roast_quote(note: Sentence) -> Sentence:

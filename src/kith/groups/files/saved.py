@@ -19,14 +19,14 @@ _STATISTICS = re.compile(
     r"(?:📊\s*)?(?:消息统计|Statistics)\s*[:：]\D{0,4}([\d,]{1,15}) ?(?:条消息|messages?)?"
 )
 RANK = re.compile(
-    r"(?:(?P<rank>\d+)[.、] ?(?P<name>.+?) ?(?:[:：]|—+)|(?P<bare>.+?) —) ?(?P<count>\d{1,12}) ?"
+    r"(?:(?P<rank>\d+)[.、] ?(?P<name>.{1,99}?) ?(?:[:：]|—{1,9})|(?P<bare>.{1,99}?) —) ?(?P<count>\d{1,12}) ?"
     r"(?:条|messages?)(?: ?[(（](?P<jab>.*)[)）])?"
 )
-_MEMBER = re.compile(r"(.+?) ?[（(]((?:[^（()）]|[（(][^（()）]*[)）])*)[)）]")
+_MEMBER = re.compile(r"(.{1,99}?) ?[（(]((?:[^（()）]|[（(][^（()）]*[)）])*)[)）]")
 _FIELD = re.compile(
     r"(?:问题|提出者|背景|状态|方案|Question|Asked by|Background|Status|Suggestion)[:：] ?"
 )
-BULLET = re.compile(r"\s*(?:[•·●]|[-*] )\s*")
+BULLET = re.compile(r"\A\s*+(?:[•·●]|[-*] )\s*")
 _DECORATION = re.compile(r"^#+ |\*\*")
 _HEADINGS: dict[str, Section] = {
     **dict.fromkeys(in_any_language("problems") + in_any_language("problems_span"), "problems"),

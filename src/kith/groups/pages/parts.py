@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kith.groups.files.saved import Line
 
 # After a sentence that is not inside a quote.
-_SENTENCES = re.compile(r"(?:「[^」]*」|“[^”]*”|[^。.])*(?:[。.]+ ?|$)")
+_SENTENCES = re.compile(r"(?:「[^「」]*+」|“[^“”]*+”|[^。.])*+(?:[。.]+ ?|$)")
 _TITLE_CHARS = 80
 
 

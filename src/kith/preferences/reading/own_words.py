@@ -30,7 +30,7 @@ _QUOTATION = re.compile(
     r"|(?<![a-z0-9])'(?:[^'\n]|(?<=[a-z])'(?=[a-z])){2,300}'(?![a-z0-9])"
 )
 _NEXT = re.compile(r"\S")
-_LEAD_IN = re.compile(r"([^\n.!?。:]{2,120})(?::(?!//|\d)|[.?。]?[ \t\r]*\n)")
+_LEAD_IN = re.compile(r"([^\n.!?。:]{2,120}+)(?::(?!//|\d)|[.?。]?[ \t\r]{0,40}+\n)")
 
 
 def of(text: str) -> str:

@@ -27,7 +27,7 @@ _NAME_ONLY = tuple(re.compile(rf"(?P<name>[^\s:：][^:：]{{0,39}}){colon}\s*") 
 _LABELS = re.compile(
     rf"(?:{'|'.join(wordlists.beside(__file__)['labels'])})(?:\s?[\d一二三四五六七八九十]+)?"
 )
-_NOT_IN_A_NAME = re.compile(r"[，。！？；,!?;=]|^\d+[.、)]\s|(?:\S+\s+){4}\S")
+_NOT_IN_A_NAME = re.compile(r"[，。！？；,!?;=]|^\d+[.、)]\s|(?<!\S)(?:\S++\s++){4}\S")
 _HEADING_OR_DATE = re.compile(rf"[#>*•\-]+\s|{stamps.DATE}")
 _LIST_ITEM = re.compile(r"\s|[*•\-]\s|\d+[.、)]\s?\D")
 _CODE_IN_BRACKETS = re.compile(r"\[[\u4e00-\u9fff]{1,4}\]")
