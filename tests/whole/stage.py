@@ -2,6 +2,7 @@
 
 import io
 import json
+from contextlib import closing
 from datetime import UTC, datetime
 from unittest import mock
 
@@ -9,6 +10,7 @@ import openpyxl
 from PIL import Image
 
 from kith import Kith, demo
+from kith.api.team import Team
 from kith.screens import joining
 from kith.screens.capture import Shot
 from tests.captures.support import chat, misread
@@ -64,6 +66,8 @@ def build(home, here, scratch):
         kith.replies.generate("王姐", "周六能来量房吗")
         _hold_captures(kith)
         kith.kb.export(here / "kb_data.json")
+    with closing(Team(home)) as team:
+        team.add("bo")
     for name, content in _files(files).items():
         (here / name).parent.mkdir(parents=True, exist_ok=True)
         (here / name).write_bytes(content if isinstance(content, bytes) else content.read_bytes())

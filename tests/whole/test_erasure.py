@@ -223,6 +223,7 @@ def test_an_erased_person_is_in_no_byte_that_kith_manages(
         describe_me(kith, managed, outside)
         search_by_meaning(kith)
         kith.exports.write(outside / "all.jsonl")
+        kith.upkeep.backup(outside / "backup.zip")
         kith.captures.read(*pictures(chat(BOTH, NAME).screen(0)), annotate=outside)
 
         for secret in (LATIN, CHINESE):
@@ -239,7 +240,7 @@ def test_an_erased_person_is_in_no_byte_that_kith_manages(
         assert search.under(managed) == set()
         vectors, *crops = wordless_traces(kith)
         assert (theirs & vectors, crops) == (set(), [0, 0])
-        assert search.under(outside) >= {"all.jsonl", "cards.xlsx", "keywords.svg", "pack.md"}
+        assert search.under(outside) >= {"all.jsonl", "backup.zip", "cards.xlsx", "keywords.svg"}
         assert set(map(Path, erased.unreached_files)) == set(outside.iterdir())
         assert "十盆黄叶九盆是水浇多了" in garden.everything_in(managed / "rules")
 

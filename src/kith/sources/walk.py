@@ -38,7 +38,8 @@ def files_of(source: Path | bytes) -> Iterator[list[InputFile]]:
             else:
                 tree.add_file(source)
         except OSError as error:
-            cause = (error.strerror or "cannot be read").lower()
+            # By its number, since Windows words it otherwise, and in the system's language.
+            cause = os.strerror(error.errno).lower() if error.errno else "cannot be read"
             raise InputError(cause, file=str(error.filename or source)) from None
         try:
             yield list(tree.files.values())
