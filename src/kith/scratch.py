@@ -14,6 +14,8 @@ PREFIX, SUFFIX = ".kith-", ".tmp"
 _HELD = "held"
 # Between its making and its locking, a temporary file is empty and looks abandoned.
 _GRACE_SECONDS = 60
+# Windows replaces no file while another process, or a virus scanner, is reading it.
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.3, 0.5, 1.0) if sys.platform == "win32" else ()
 
 
 @contextmanager
@@ -36,7 +38,16 @@ def folder(place: Path) -> Iterator[Path]:
             (path / "work").mkdir(0o700)
             yield path / "work"
     finally:
-        shutil.rmtree(path, ignore_errors=True)
+        _remove_folder(path)
+
+
+def put_in_place(temporary: Path, path: Path) -> None:
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            temporary.replace(path)
+            return
+        time.sleep(pause)
+    temporary.replace(path)
 
 
 def is_scratch(name: str) -> bool:
@@ -53,7 +64,13 @@ def abandoned(place: Path) -> list[Path]:
 def sweep(place: Path) -> None:
     for path in abandoned(place):
         with suppress(OSError):
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
+            _remove_folder(path) if path.is_dir() else path.unlink()
+
+
+def _remove_folder(path: Path) -> None:
+    """Its content first: without the file that was held, the rest would pass for new."""
+    for one in (path / "work", path):
+        shutil.rmtree(one, ignore_errors=True)
 
 
 def _is_abandoned(path: Path) -> bool:

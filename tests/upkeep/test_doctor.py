@@ -1,7 +1,10 @@
 import json
 import os
+import random
 import sys
+import zipfile
 from array import array
+from pathlib import Path
 
 import pytest
 
@@ -258,3 +261,22 @@ def test_files_that_others_can_read_are_named_and_closed(kith):
     assert checks(kith.upkeep.doctor().warnings) == {"permissions"}
     assert kith.upkeep.doctor(fix=True).warnings == ()
     assert (kith.home.stat().st_mode & 0o777, store.stat().st_mode & 0o777) == (0o700, 0o600)
+
+
+def test_random_damage_gives_a_report_and_never_stands_in_the_way_of_a_restore(kith):
+    backup, store = Path(__file__).with_name("format_1.zip"), kith.home / config.STORE
+    with zipfile.ZipFile(backup) as archive:
+        whole, chance = archive.read(config.STORE), random.Random(3)
+    used = [place for place, byte in enumerate(whole) if byte]
+    for number in range(12):
+        damaged = bytearray(whole)
+        for place in chance.sample(used, 8):
+            damaged[place] ^= 0x91
+        store.write_bytes(damaged)
+
+        assert not kith.upkeep.doctor().ok
+        kith.upkeep.doctor(fix=True)
+        if number % 4 == 0:
+            kith.upkeep.restore(backup, overwrite=True)
+            assert kith.upkeep.doctor().ok
+        kith.close()

@@ -20,7 +20,7 @@ _OTHERS = stat.S_IRWXG | stat.S_IRWXO
 def examine(home: Home) -> Checkup:
     problems, warnings = list(_of_files(home)), []
     try:
-        with home.database.reading() as db:
+        with structure.under_suspicion(), home.database.reading() as db:
             if broken := _checkup.of_structure(db):
                 problems += broken
             else:
@@ -37,9 +37,6 @@ def examine(home: Home) -> Checkup:
                 )
     except KithError as error:
         problems.append(Problem(check="store", message=str(error), fixable=False))
-    except UnicodeDecodeError:
-        message = "the store is damaged: it holds text that is not UTF-8"
-        problems.append(Problem(check="store", message=message, fixable=False))
     warnings += (
         Problem(check="leftovers", message=f"a process that was stopped left {path}")
         for place in _elsewhere.places(home)
@@ -82,7 +79,7 @@ def _mend(home: Home, found: list[Problem], *, is_sound: bool) -> None:
             path.chmod(stat.S_IMODE(path.stat().st_mode) & ~_OTHERS)
     checks = {one.check for one in found}
     if checks - {"erasure", "digests", "leftovers", "permissions"}:
-        with home.database.mending() as db:
+        with structure.under_suspicion(), home.database.mending() as db:
             _checkup.mend(db, checks)
             if "store" in checks and (structure.missing(db) or structure.faults(db)):
                 raise DamagedStoreError("the damage is not only in derived data; restore a backup")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from kith import config, scratch
 from kith.errors import KithError, StoreError
-from kith.store import files, group_folders
+from kith.store import files, group_folders, structure
 
 if TYPE_CHECKING:
     from kith.api._home import Home
@@ -46,7 +46,7 @@ def existing(home: Path) -> list[str]:
 def places(home: "Home") -> list[Path]:
     """The folders in which Kith may have made a temporary file."""
     written = _noted(home.path)
-    with suppress(KithError), home.database.reading() as db:
+    with suppress(KithError), structure.under_suspicion(), home.database.reading() as db:
         written += map(Path, files.paths(db))
         folders = [Path(row.root, row.name) for row in group_folders.latest_first(db)]
         written += (inner / "_" for one in folders for inner in (one, *one.glob("*/")))

@@ -104,8 +104,8 @@ class Home:
                 yield now
             rulings.purge(db)
             # Before the commit, so that no crash leaves the words in them.
-            had_files = profile_files.exist(self.path)
-            profile_files.remove(self.path)
+            if had_files := profile_files.exist(self.path):
+                profile_files.empty(self.path)
             _elsewhere.sweep(self)
         for files in (_group_files, _preference_files):
             files.after_change(self, erased=True)

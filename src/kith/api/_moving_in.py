@@ -22,7 +22,8 @@ def from_personamcp(home: Home, old_store: Path) -> None:
         for _ in spool.take(old_chats.readings(old_store, home.path), old_chats.FORMAT):
             pass
         with home.database.writing() as db:
-            if pieces := Withholding(db, spool, who, None).sift():
+            is_done = any(one.format == old_chats.FORMAT for one in imports.newest_first(db))
+            if not is_done and (pieces := Withholding(db, spool, who, None).sift()):
                 import_id = imports.begin(
                     db, now, old_chats.FORMAT, [str(old_store)], str(spool.zone), ()
                 )

@@ -1,7 +1,7 @@
 """Puts a backup in the place of a home. It is unpacked, checked and made ready on the side."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from kith import config, scratch
@@ -38,8 +38,11 @@ def restore(home: Home, file: Path, permit: Callable[[RestorePlan], None]) -> Re
             if config.is_set_up(home.path):
                 permit(plan)
             _disown_outside_files(staged)
-            install = _in_place if plan.present_messages is not None else _beside_the_damaged
-            carried, files, warnings = install(home, staged)
+            installed = None
+            if plan.present_messages is not None:
+                with suppress(DamagedStoreError):  # Some damage shows only to a write.
+                    installed = _in_place(home, staged)
+            carried, files, warnings = installed or _beside_the_damaged(home, staged)
     _elsewhere.note(home.path, file)
     if not home.database.scrub():
         warnings += ("another process is reading, so the old words leave the disk a little later",)
@@ -97,12 +100,12 @@ def _disown_outside_files(staged: Home) -> None:
 
 @contextmanager
 def _present(home: Home) -> Iterator[Present]:
-    with ExitStack() as stack:
-        try:
-            present = Present(home.path, stack.enter_context(home.database.reading()))
-        except DamagedStoreError:
-            present = Present(home.path, stack.enter_context(copying.salvaging(home.database)))
-            present.lost.append("messages")
+    is_readable = False
+    with suppress(DamagedStoreError), home.database.reading() as db:
+        is_readable = not Present(home.path, db).lost
+    with home.database.reading() if is_readable else copying.salvaging(home.database) as db:
+        present = Present(home.path, db)
+        present.lost += [] if is_readable else ["messages"]
         yield present
 
 

@@ -57,7 +57,8 @@ def add_erasure(db: Connection, erasure: Erasure) -> None:
 
 
 def counters(db: Connection) -> Counters:
-    return Counters(dict(db.execute("SELECT name, seq FROM sqlite_sequence")), replies.last_id(db))
+    query = "SELECT name, CAST(seq AS INTEGER) FROM sqlite_sequence WHERE seq IS NOT NULL"
+    return Counters(dict(db.execute(query)), replies.last_id(db))
 
 
 def count_on_from(db: Connection, present: Counters) -> None:

@@ -12,6 +12,8 @@ from kith.store.database import Database
 
 T = TypeVar("T")
 
+_DAMAGE = (apsw.CorruptError, apsw.NotADBError, apsw.SQLError, apsw.TooBigError)
+
 
 def copy(db: Connection, path: Path) -> None:
     """The snapshot that `db` is reading."""
@@ -54,6 +56,7 @@ def salvaging(damaged: Database) -> Iterator[Connection]:
 
 def attempt(read: Callable[[], T]) -> T | None:
     """None if damage is in the way."""
-    with suppress(apsw.CorruptError, apsw.NotADBError, apsw.SQLError, ValueError):
+    # A damaged row may also have a wrong type, or name a row that is not there.
+    with suppress(*_DAMAGE, ValueError, LookupError, TypeError):
         return read()
     return None

@@ -19,7 +19,7 @@ _SCRUB_WAIT_SECONDS = 2
 _CACHE_KB = 32_000
 _IDLE_LOG_BYTES = 4 * 2**20
 _CANNOT_WRITE = (apsw.ReadOnlyError, apsw.CantOpenError, apsw.IOError, apsw.FullError)
-_SIGNS_OF_DAMAGE = ("no such table", "vtable constructor", "file format")
+_SIGNS_OF_DAMAGE = ("no such table", "vtable constructor", "file format", "malformed database")
 
 
 class Database:
@@ -174,9 +174,9 @@ class Database:
             ) from None
         except apsw.FullError:
             raise StoreError(f"the disk of {self.path} is full; nothing was changed") from None
-        except (apsw.CorruptError, apsw.NotADBError, apsw.SQLError) as error:
-            is_sql = isinstance(error, apsw.SQLError)
-            if is_sql and not any(sign in str(error) for sign in _SIGNS_OF_DAMAGE):
+        except (apsw.CorruptError, apsw.NotADBError, apsw.SQLError, apsw.TooBigError) as error:
+            is_sure = isinstance(error, apsw.CorruptError | apsw.NotADBError)
+            if not is_sure and not any(sign in str(error) for sign in _SIGNS_OF_DAMAGE):
                 raise
             raise DamagedStoreError(
                 f"{self.path} is damaged ({error}); try `kith doctor --fix`, or restore a backup"

@@ -1,11 +1,13 @@
 """Checks the store's pages, tables and references, and mends those that are derived."""
 
 from collections import Counter
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 import apsw
 from apsw import Connection
 
+from kith.errors import DamagedStoreError
 from kith.store import migrations
 
 INDEX = "search_index"
@@ -23,6 +25,15 @@ DERIVED = frozenset(
 )
 
 _MOST_FAULTS = 20
+
+
+@contextmanager
+def under_suspicion() -> Iterator[None]:
+    """Around a transaction that examines or mends: whatever else goes wrong in it is damage."""
+    try:
+        yield
+    except (apsw.Error, UnicodeDecodeError) as error:
+        raise DamagedStoreError(f"the store is damaged ({error}); restore a backup") from None
 
 
 def faults(db: Connection) -> list[str]:

@@ -24,6 +24,12 @@ def remove(home: Path) -> None:
         (home / name).unlink(missing_ok=True)
 
 
+def empty(home: Path) -> None:
+    """Leaves no words, but the sign that the files are wanted, in case nothing follows."""
+    (home / MARKDOWN).unlink(missing_ok=True)
+    config.write_whole(home / JSON, b'{"schema_version": 1, "profiles": {}}\n')
+
+
 def write(home: Path, profiles: Mapping[str, Profile]) -> None:
     if not profiles:
         remove(home)
