@@ -10,19 +10,11 @@ from starlette.exceptions import HTTPException
 
 from kith import errors
 from kith.web import pages
+from kith.web.statuses import kind_of
 
 _FOR_PROGRAMS = ("api", "mcp", "rpc")
 _RETRY_SECONDS = 2
 _MOST_FAULTS = 5
-_KINDS: dict[type[errors.KithError], tuple[int, str]] = {
-    errors.ForbiddenError: (403, "forbidden"),
-    errors.NotFoundError: (404, "not_found"),
-    errors.AmbiguousNameError: (409, "ambiguous"),
-    errors.ModelError: (502, "model"),
-    errors.BusyError: (503, "busy"),
-    errors.StoreError: (500, "store"),
-    errors.KithError: (422, "invalid"),
-}
 _CODES = {401: "unauthorized", 403: "forbidden", 404: "not_found", 413: "too_large", 500: "fault"}
 
 
@@ -41,10 +33,6 @@ class Failed:
 
 def is_for_programs(path: str) -> bool:
     return path.removeprefix("/").partition("/")[0] in _FOR_PROGRAMS
-
-
-def kind_of(error: errors.KithError) -> tuple[int, str]:
-    return next(kind for of, kind in _KINDS.items() if isinstance(error, of))
 
 
 def refusal(request: Request, status: int, message: str, code: str | None = None) -> Response:

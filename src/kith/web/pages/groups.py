@@ -1,0 +1,3 @@
+from kith.web.pages.refusing import router
+
+routes = router()
