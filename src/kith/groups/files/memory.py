@@ -18,7 +18,8 @@ FILE = "memory.md"
 _SECTIONS = ("basics", "corrections", "unverified", "void")
 _MOST_ENTRIES = 30
 _MAPPING = re.compile(
-    r"(?:昵称映射|Name)[:：][^=＝\n]{0,99}+[=＝] ?(.{1,99}?) ?[（(]([^（()）]{1,99}+)[)）][^\S\n]*+$",
+    r"(?:昵称映射|Name)[:：][^=＝\n]{0,99}+[=＝] ?(.{1,99}?) ?"
+    r"[（(]([^（()）]{1,99}+)[)）][^\S\n]*+$",
     re.MULTILINE,
 )
 _SUPPORT = re.compile(r"(?:；另有 (\d{1,9}) 人附和|; (\d{1,9}) more agreed)?([)）])$")

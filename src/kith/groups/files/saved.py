@@ -19,8 +19,8 @@ _STATISTICS = re.compile(
     r"(?:📊\s*)?(?:消息统计|Statistics)\s*[:：]\D{0,4}([\d,]{1,15}) ?(?:条消息|messages?)?"
 )
 RANK = re.compile(
-    r"(?:(?P<rank>\d+)[.、] ?(?P<name>.{1,99}?) ?(?:[:：]|—{1,9})|(?P<bare>.{1,99}?) —) ?(?P<count>\d{1,12}) ?"
-    r"(?:条|messages?)(?: ?[(（](?P<jab>.*)[)）])?"
+    r"(?:(?P<rank>\d+)[.、] ?(?P<name>.{1,99}?) ?(?:[:：]|—{1,9})|(?P<bare>.{1,99}?) —) ?"
+    r"(?P<count>\d{1,12}) ?(?:条|messages?)(?: ?[(（](?P<jab>.*)[)）])?"
 )
 _MEMBER = re.compile(r"(.{1,99}?) ?[（(]((?:[^（()）]|[（(][^（()）]*[)）])*)[)）]")
 _FIELD = re.compile(
