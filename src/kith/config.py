@@ -178,7 +178,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         out.flush()
         os.fsync(out.fileno())
         out.close()
-        temporary.replace(path)
+        scratch.put_in_place(temporary, path)
 
 
 def zone(name: str) -> ZoneInfo:

@@ -9,8 +9,7 @@ from unittest import mock
 import openpyxl
 from PIL import Image
 
-from kith import Kith, demo
-from kith.api.team import Team
+from kith import Kith, Team, demo
 from kith.screens import joining
 from kith.screens.capture import Shot
 from tests.captures.support import chat, misread

@@ -5,10 +5,12 @@ import json
 import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
 
+from kith import config
 from kith.cli import systems
 from kith.replies import channel
 from kith.text.filenames import safe_part
@@ -82,6 +84,15 @@ def test_on_windows_a_send_command_keeps_its_backslashes():
         *(r"C:\Program Files\post.exe", r"--to=\\host\a#1", "--as=a b")
     ]
     assert channel.split(r"post a\ b", on_windows=False) == ["post", "a b"]
+
+
+def test_a_file_is_replaced_although_someone_is_reading_it(tmp_path):
+    config.write_whole(path := tmp_path / "config.json", b"old")
+    with path.open("rb") as reader:
+        threading.Timer(0.05, reader.close).start()
+        config.write_whole(path, b"new")
+
+    assert [one.read_bytes() for one in tmp_path.iterdir()] == [b"new"]
 
 
 def test_no_module_needs_posix_or_leaves_an_encoding_to_the_locale():
