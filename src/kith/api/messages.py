@@ -6,7 +6,7 @@ from datetime import date
 from kith.api._home import Home
 from kith.api._snapshot import Snapshot
 from kith.errors import InvalidArgumentError, NotFoundError
-from kith.ledger import ids, scopes
+from kith.ledger import ids, lookup, scopes
 from kith.store import messages
 from kith.store.rows import Row
 from kith.types import Added, Excerpt, LiveMessage, Message, Passage, Pushed, PushedMessage
@@ -90,6 +90,15 @@ class Messages:
     def get(self, message_id: str) -> Message:
         with self._home.reading() as now:
             return now.views.message(find_message(now, message_id))
+
+    def last(self, conversation: str) -> Message:
+        """The latest of a conversation."""
+        with self._home.reading() as now:
+            found = lookup.conversation(now.directory, conversation)
+            scope = scopes.narrowed(now.directory, conversation=found)
+            for row in messages.newest_first(now.db, found.id, scope):
+                return now.views.message(row)
+            raise NotFoundError(f"{now.views.veil(found.title)} has no message")
 
     def around(self, message_id: str, *, before: int = 5, after: int = 5) -> Passage:
         """A message among its neighbours."""

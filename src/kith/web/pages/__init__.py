@@ -9,6 +9,7 @@ from kith.web.pages import (
     brain,
     captures,
     card,
+    erasing,
     finding,
     groups,
     importing,
@@ -28,8 +29,8 @@ from kith.web.pages.waiting import warm
 __all__ = ["install", "refusal", "warm"]
 
 _PARTS = (
-    today, importing, captures, finding, people, card, brain, groups, insights, replies, team,
-    settings, looks, tasks,
+    today, importing, captures, finding, people, card, erasing, brain, groups, insights, replies,
+    team, settings, looks, tasks,
 )  # fmt: skip
 
 

@@ -106,8 +106,8 @@ CurrentPage = Annotated[Page, Depends(Page)]
 
 
 def link(path: str, /, *pairs: tuple[str, object], **query: object) -> str:
-    given = [(key, value) for key, value in (*pairs, *query.items()) if value not in (None, "")]
-    return f"{path}?{urlencode(given)}" if given else path
+    given = [(key, value) for key, value in (*pairs, *query.items()) if value not in (None, "", [])]
+    return f"{path}?{urlencode(given, doseq=True)}" if given else path
 
 
 async def check_form(page: CurrentPage) -> None:

@@ -1,3 +1,93 @@
+"""All contacts at once: the table, the funnel, and those who may be one person."""
+
+import re
+from io import BytesIO
+from typing import Annotated, Literal
+
+from fastapi import Query
+from starlette.responses import Response
+
+from kith.types import Card, SchemaInfo
+from kith.web.pages import wording
+from kith.web.pages.downloads import download
+from kith.web.pages.page import CurrentPage, Page
 from kith.web.pages.refusing import router
+from kith.web.pages.waiting import patiently
 
 routes = router()
+
+_ROWS = 50
+_LATEST_FIRST = "-last_message"
+Conditions = Annotated[list[str], Query(default_factory=list, max_length=20)]
+
+
+@routes.get("/people")
+def table(
+    page: CurrentPage,
+    where: Conditions,
+    name: str = "",
+    field: str = "",
+    sign: str = "=",
+    value: str = "",
+    members: bool = False,
+    sort: str = _LATEST_FIRST,
+    start: Annotated[int, Query(ge=0)] = 0,
+    file: Literal["csv", "xlsx"] | None = None,
+) -> Response:
+    if added := _condition(field, sign, value.strip()):
+        where = [*where, added]
+    cards = _cards(page, where, name.strip(), members, sort)
+    if file:
+        content = BytesIO()
+        page.kith.contacts.write_table(cards, content, format=file)
+        return download(content.getvalue(), f"contacts.{file}")
+    schema = page.kith.contacts.describe()
+    return page.render(
+        "people",
+        cards=cards,
+        schema=schema,
+        where={condition: _worded(page, schema, condition) for condition in where},
+        name=name,
+        members=members,
+        sort=sort,
+        start=start,
+        size=_ROWS,
+    )
+
+
+@routes.get("/funnel")
+def funnel(page: CurrentPage) -> Response:
+    counted = patiently(page.kith, "funnel", page.kith.contacts.funnel)
+    return page.render("funnel", funnel=counted, schema=page.kith.contacts.describe())
+
+
+@routes.get("/duplicates")
+def duplicates(page: CurrentPage, start: Annotated[int, Query(ge=0)] = 0) -> Response:
+    pairs = patiently(page.kith, "duplicates", page.kith.people.suggest)
+    return page.render("duplicates", pairs=pairs, start=start, size=_ROWS)
+
+
+def _condition(field: str, sign: str, value: str) -> str | None:
+    """With no value, `=` asks whether the field is known and `!=` whether it is not."""
+    if not field:
+        return None
+    return f"{field}{sign}{value}" if value else f"{'!' * (sign == '!=')}{field}"
+
+
+def _worded(page: Page, schema: SchemaInfo, condition: str) -> str:
+    """A condition with the field's label in place of its name."""
+    name, _, value = condition.partition("=")
+    if name in ("state", "verdict") and f"people.{value}" in wording.entries():
+        return page.say(f"people.{value}")
+    labels = {field.name: field.label for field in schema.fields}
+    worded = re.sub(r"\w+", lambda word: labels.get(word[0], word[0]), condition, count=1)
+    return f"{worded[1:]}: {page.say('people.unknown')}" if worded.startswith("!") else worded
+
+
+def _cards(page: Page, where: list[str], name: str, members: bool, sort: str) -> list[Card]:
+    contacts = page.kith.contacts
+    return patiently(
+        page.kith,
+        ("cards", *where, name, members, sort),
+        lambda: contacts.cards(where=where, name=name or None, with_groups=members, sort=sort),
+    )

@@ -1,3 +1,37 @@
+"""The home page: who is due an answer or a chaser."""
+
+from typing import Annotated
+
+from fastapi import Query
+from starlette.responses import Response
+
+from kith.web.pages.page import CurrentPage
 from kith.web.pages.refusing import router
+from kith.web.pages.waiting import patiently
 
 routes = router()
+
+_SHOWN = 20
+
+
+@routes.get("/")
+def today(
+    page: CurrentPage, on: str = "", start: Annotated[int, Query(ge=0, le=900)] = 0
+) -> Response:
+    kith = page.kith
+    conversations = kith.conversations.list()
+    if not conversations:
+        return page.go("/welcome")
+    due = patiently(
+        kith, ("due", on, start), lambda: kith.replies.due(on=on or None, limit=start + _SHOWN)
+    )
+    chats = (one.last_message_at or "" for one in conversations if not one.is_group)
+    return page.render(
+        "today",
+        due=due,
+        on=on,
+        start=start,
+        size=_SHOWN,
+        last_day=page.when(max(chats, default=None), "wall_clock", day=True),
+        pending=kith.replies.list(state="pending", limit=1).total,
+    )

@@ -11,8 +11,9 @@ from fastapi import APIRouter, Request, Response
 from kith.api.kith import Kith
 from kith.errors import KithError
 from kith.types import FacetClass
-from kith.web import failures, logs
+from kith.web import logs
 from kith.web.programs.routing import Caller, as_json
+from kith.web.statuses import kind_of
 
 PREFIX = "openhuman.learning_"
 _MOST_CALLS = 50
@@ -126,7 +127,7 @@ def _outcome(kith: Kith, method: str, params: dict[str, Any] | list[Any]) -> dic
     try:
         return {"result": run(kith.preferences, arguments)}
     except KithError as error:
-        status, kind = failures.kind_of(error)
+        status, kind = kind_of(error)
         return _error(_INVALID_PARAMS if status < 500 else _SERVER_ERROR, str(error), kind)
     except Exception as error:
         logging.getLogger("kith.web").error("%s failed: %s", method, logs.fault(error))

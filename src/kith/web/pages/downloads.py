@@ -1,0 +1,9 @@
+"""Files for the browser to save."""
+
+from starlette.responses import Response
+
+
+def download(content: bytes, name: str) -> Response:
+    """`name` is Kith's own, and never a user's text."""
+    disposition = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, headers=disposition, media_type="application/octet-stream")
