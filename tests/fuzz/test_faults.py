@@ -9,6 +9,7 @@ import pytest
 
 from kith.errors import InputError, InvalidArgumentError, KithError
 from kith.screens import images
+from tests.contacts.support import talk, values, yuan
 from tests.fuzz import seeds
 from tests.fuzz.bench import GROUP, Seed
 from tests.fuzz.targets import TARGETS, outcomes
@@ -199,3 +200,10 @@ def test_a_very_long_line_gets_an_answer(bench, case):
     (answer,) = outcomes(bench, first_call, Seed(name, text.encode()))
 
     assert isinstance(answer, KithError if target == "condition" else bytes)
+
+
+def test_a_fact_is_read_before_a_table_of_figures(kith):
+    kith.config.set("contact_schema", "renovation")
+    talk(kith, "预算20万。" + "1 " * 1000)
+
+    assert values(kith.contacts.card("王姐"))["budget"] == yuan(200_000)

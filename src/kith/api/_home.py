@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -176,5 +177,6 @@ def _snapshot(
     if masked:
         from kith.text import contact_details
 
-        views = Views(directory, contact_details.mask)
+        # A message is shown again as each result's neighbour, and a long one is slow to mask.
+        views = Views(directory, lru_cache(32)(contact_details.mask))
     return Snapshot(db, directory, views, settings, derived, masked)

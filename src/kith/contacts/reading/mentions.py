@@ -40,6 +40,8 @@ _HALLS_ALONE = re.compile(f"^(?:({_COUNT})个?客?厅|客?厅(?:还是|有|是)?
 _LOOSE_LAYOUT = re.compile(".[个间卧]|一[房居室屋]$|卧室")
 _MAY_BE_LAYOUT = re.compile("[厅室居卧房屋套]|bed|br").search
 _PROVINCE_CHARS = 4
+# Each is weighed against all the others, and only a pasted table of figures has more.
+_MOST = 200
 _CURRENCY = re.compile(r"[$¥£€] ?\Z")
 _MAY_BE_NUMBER = re.compile("[0-9二两三四五六七八九十百拾佰仟]|.[万千]").search
 
@@ -106,7 +108,7 @@ def find(schema: Schema, utterance: Utterance) -> list[Mention]:
         for one in found
         if not _is_ignored(one, text, ignored + worded if _is_doubtful_place(one) else ignored)
     )
-    return sorted(kept, key=lambda one: one.start)
+    return sorted(kept, key=lambda one: one.start)[:_MOST]
 
 
 def _is_doubtful_place(mention: Mention) -> bool:

@@ -13,7 +13,7 @@ from kith.groups.files.folder import decoded, read_bytes
 from kith.types import DigestVersions
 
 _SKILL = Path("baoyu-wechat-summary", "EXTEND.md")
-_ENTRY = re.compile(r"\s*+(?:[-*] )?(\w++)\s*+[:=：](.*?)(?:\s#.*)?")
+_ENTRY = re.compile(r"\s*+(?:[-*] )?(\w++)\s*+[:=：](.*?)(?:\s#.*)?", re.DOTALL)
 
 
 @dataclass(frozen=True)

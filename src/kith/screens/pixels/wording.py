@@ -23,7 +23,7 @@ _CALL = _compiled(f".{{0,2}}{_any('calls')}.{{0,2}}")
 _MISSED_CALL = _compiled(f".{{0,2}}{_any('missed_calls')}.{{0,2}}")
 _TRANSCRIPT_MARK = _compiled(f".?{_any('transcript_marks')}")
 _VOICE_LENGTH = re.compile(r"(?:\D{0,3}|\d\W{1,2})\d{1,2}(?:[\"″”“]|['′’]{2})[^\d]{0,3}\d?")
-_MEMBERS = re.compile(r"(.+?)\s*[(（]\s*(\d{1,3})\s*[)）]\W{0,2}\w?")
+_MEMBERS = re.compile(r"(.{1,200}?)\s*+[(（]\s*+(\d{1,3})\s*[)）]\W{0,2}\w?")
 _CARDS = {label: _compiled(_any(label)) for label in _LISTS if label.startswith("[")}
 
 
