@@ -24,4 +24,10 @@ def test_no_kill_full_disk_or_read_only_home_loses_or_doubles_anything():
 
 
 def test_moving_in_is_done_once_wherever_it_is_killed():
-    assert "| move-in |" in script("mishaps", "move-in", "--kills=0", "--every=1", "--size=10")
+    assert "| move-in |" in script(
+        "mishaps", "move-in", "--kills=0", "--rooms=0", "--every=1", "--size=10"
+    )
+
+
+def test_servers_answer_while_an_import_holds_the_lock():
+    assert "stood still" in script("beside_servers", "300")
