@@ -3,6 +3,7 @@
 import hmac
 import threading
 from contextlib import ExitStack
+from pathlib import Path
 
 from kith.api.team import OWNER, Team
 from kith.api.tokens import digest, new_secret
@@ -10,6 +11,7 @@ from kith.errors import ForbiddenError
 from kith.mcp import upkeep
 from kith.types import Seat
 from kith.web import pages
+from kith.web.pages import uploads
 from kith.web.visitor import Visitor
 
 
@@ -56,6 +58,7 @@ class Access:
         return self._visitor(holder.seat, csrf="") if holder else None
 
     def start(self) -> None:
+        self._discard_uploads()
         self._enter(self._owner, is_person=True)
 
     def leave_removed(self) -> None:
@@ -69,7 +72,12 @@ class Access:
         with self._lock:
             while self._upkeeps:
                 self._upkeeps.popitem()[1].close()
+        self._discard_uploads()
         self.team.close()
+
+    def _discard_uploads(self) -> None:
+        for seat in self.team.seats():
+            uploads.discard_all(Path(seat.home))
 
     def _is_owners(self, token: str) -> bool:
         return hmac.compare_digest(digest(token), digest(self.owner_token))
