@@ -138,6 +138,15 @@ def test_an_upload_belongs_to_its_seat_until_it_is_cancelled(new_site):
     assert copies(home) == [] and amy.get(address).status_code == 404
 
 
+def test_an_erasure_takes_the_uploads_that_wait(new_site):
+    clerk, kith = Clerk(new_site), new_site.kith()
+    ada = kith.messages.add("Ada", "I moved to Leeds").person_id
+    clerk.upload(FILE)
+
+    clerk.post(f"/erase/person/{ada}")
+    assert copies(kith.home) == []
+
+
 def test_an_upload_that_is_left_expires(tmp_path, monkeypatch):
     monkeypatch.setattr(uploads, "KEPT_MINUTES", 0.001)
     upload = uploads.of_files(tmp_path, [("chat.txt", io.BytesIO(b"words"))])

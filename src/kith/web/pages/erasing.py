@@ -8,6 +8,7 @@ from starlette.responses import Response
 
 from kith.errors import DeclinedError
 from kith.types import Erased, ErasePlan
+from kith.web.pages import uploads
 from kith.web.pages.page import CurrentPage, Page
 from kith.web.pages.refusing import router
 
@@ -31,6 +32,7 @@ def plan(page: CurrentPage, kind: Kind, key: str) -> Response:
 
 @routes.post("/erase/{kind}/{key}")
 def erase(page: CurrentPage, kind: Kind, key: str) -> Response:
+    uploads.discard_all(page.kith.home)  # One that waits may hold the same words.
     return page.render("erased", erased=_eraser(page, kind)(key))
 
 
