@@ -54,11 +54,11 @@ def _shown(
         interests=entries("interests"),
         style=" ".join(entries("style")),
         events=entries("events")[-_LATEST:],
-        quotes=tuple(_evidence(now, person, shelf, profile)),
+        quotes=tuple(quotes_in(now, person, shelf, profile)),
     )
 
 
-def _evidence(
+def quotes_in(
     now: Snapshot, person: PersonEntry, shelf: Profiles, profile: Profile
 ) -> Iterator[Evidence]:
     """Only a quote that the ledger holds under their name is shown as their words."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from datetime import date, timedelta
 from functools import partial
 from itertools import islice
 
@@ -18,6 +19,7 @@ from kith.ledger.directory import NOTES, ConversationEntry, PersonEntry, Sender
 from kith.store import messages
 from kith.store.rows import Row
 from kith.store.scope import Scope
+from kith.text import zones
 from kith.types import Evidence, Obligation
 
 
@@ -39,6 +41,24 @@ def stored(now: Snapshot, scope: Scope) -> Iterator[Talk]:
             is_whole=len(senders) == len(chat.senders),
             is_dated=_is_dated(chat),
         )
+
+
+def recent_days(now: Snapshot, scope: Scope, days: int, most: int) -> tuple[date, date] | None:
+    zone = config.zone(now.settings.timezone)
+    chats = {
+        key: senders
+        for key, chat in now.directory.conversations.items()
+        if chat.platform != NOTES
+        and (senders := [s for s in chat.senders if s.row.messages and scope.allows(s.row.id, 0)])
+    }
+    if not chats:
+        return None
+    last = zones.day_of(max(s.row.last_at or 0 for some in chats.values() for s in some), zone)
+    first = last - timedelta(days=days - 1)
+    recent = replace(scope, since=zones.start_of_day(first, zone))
+    if (beyond := messages.instant_after_newest(now.db, chats, recent, most)) is not None:
+        first = min(last, zones.day_of(beyond, zone) + timedelta(days=1))
+    return first, last
 
 
 def owed_to(

@@ -175,7 +175,7 @@ def _with_style(home: Home, to: Addressee, found: list[CandidateRow]) -> list[Ca
         person = now.directory.people.get(known.id) if known else None
         audience = Audience(tuple(now.corpus.everywhere), is_everyone=True)
         if person and person.chats:
-            audience = Audience(tuple(person.chats), is_everyone=False, phrase=" to them")
+            audience = Audience(tuple(person.chats), is_everyone=False, named=("to_person", "them"))
         scores: list[float | None] = [None] * len(found)
         if now.corpus.all_sides().mine.messages:
             checks = Voice(now.corpus).check((one.text for one in found), audience)

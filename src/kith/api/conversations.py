@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from kith.api import _stats
 from kith.api._home import Home
 from kith.errors import InvalidArgumentError
 from kith.ledger import lookup, rulings
 from kith.text.names import has_part, name_key
-from kith.types import Conversation
+from kith.types import Conversation, PlatformUse
 
 _LONGEST_CONTEXT = 80
 
@@ -36,6 +37,11 @@ class Conversations:
             entry = lookup.conversation(now.directory, conversation)
             rulings.about_conversation(now.db, self._home.now(), "context", context, entry)
         return replace(now.views.conversation(entry), context=context)
+
+    def platforms(self) -> list[PlatformUse]:
+        """Where the messages come from and how fresh they are, the most used first."""
+        with self._home.reading() as now:
+            return _stats.by_platform(now)
 
     def list(self, *, name: str | None = None) -> list[Conversation]:
         """By title. `name` is a part of the title."""

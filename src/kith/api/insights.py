@@ -25,6 +25,8 @@ from kith.types import AnalysisMode, AssistantFile, Charted, ChartType, ChatAnal
 
 FilePath = str | os.PathLike[str]
 
+_MOST_DAYS = 36_500
+
 
 class Insights:
     def __init__(self, home: Home) -> None:
@@ -54,6 +56,22 @@ class Insights:
             subject = now.views.veil(" · ".join(dict.fromkeys(names)))
             found = analyser.result(subject, language, limit, ())
         return found if subject else replace(found, subject=Wording(found.language)("everything"))
+
+    def recent_days(
+        self,
+        conversation: str | None = None,
+        *,
+        person: str | None = None,
+        days: int = 30,
+        most_messages: int = 2_000,
+    ) -> tuple[date, date] | None:
+        """The first and last of the latest `days` of talk: fewer where they hold more messages
+        than `most_messages`, but always the whole last day. None where there is no talk."""
+        with self._home.reading() as now:
+            scope = now.scope(conversation=conversation, person=person)
+            return _insight_talks.recent_days(
+                now, scope, checked_limit(days, _MOST_DAYS), checked_limit(most_messages)
+            )
 
     def analyse_file(
         self,

@@ -24,6 +24,7 @@ from kith.types import Answered, Author, Brief, Recalled, SearchResult, Stats
 if TYPE_CHECKING:
     from kith.api.captures import Captures
     from kith.api.contacts import Contacts
+    from kith.api.digests import Digests
     from kith.api.groups import Groups
     from kith.api.insights import Insights
     from kith.api.jobs import Jobs
@@ -105,6 +106,12 @@ class Kith:
         from kith.api.groups import Groups
 
         return Groups(self._home)
+
+    @cached_property
+    def digests(self) -> "Digests":
+        from kith.api.digests import Digests
+
+        return Digests(self._home)
 
     @cached_property
     def preferences(self) -> "Preferences":

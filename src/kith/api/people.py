@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from kith.api._arguments import checked_limit
 from kith.api._home import Home
 from kith.api._snapshot import Snapshot
 from kith.errors import InvalidArgumentError, NotFoundError
@@ -9,10 +10,11 @@ from kith.ledger import ids, lookup, rulings, suggestions
 from kith.ledger.directory import PersonEntry
 from kith.store import decisions
 from kith.text.names import clean_name, has_part
-from kith.types import Person, Suggestion
+from kith.types import Person, Suggestion, TalkGraph
 
 _LONGEST_NAME = 200
 _QUOTE_CHARS = 200
+_MOST_IN_A_GRAPH = 200
 
 
 class People:
@@ -93,6 +95,14 @@ class People:
                 )
                 for (one, other), clues in suggestions.suggest(now.db, now.directory)
             ]
+
+    def graph(self, *, group: str | None = None, limit: int = 24) -> TalkGraph:
+        """Who talks with whom, in all chats or in one group. `limit` counts all but the user."""
+        from kith.api import _group_runs, _talk_graph
+
+        with self._home.reading() as now:
+            chosen = _group_runs.group_named(now, group) if group else None
+            return _talk_graph.of(now, chosen, checked_limit(limit, _MOST_IN_A_GRAPH))
 
     def _owners(self, before: PersonEntry) -> list[Person]:
         """Who has those accounts now."""

@@ -20,7 +20,7 @@ from kith.api._snapshot import Snapshot
 from kith.errors import NotFoundError
 from kith.preferences import deciding, rulings, views
 from kith.preferences.files import Files
-from kith.preferences.observation import LONGEST_VALUE, checked_class, checked_facet
+from kith.preferences.observation import LONGEST_VALUE, checked_class, checked_facet, digest
 from kith.preferences.rulings import Ruling
 from kith.preferences.scoring import Belief
 from kith.store import messages
@@ -74,6 +74,11 @@ class Preferences:
         with self._beliefs(at) as (now, beliefs):
             return views.reasons(now.db, now.views, _required(beliefs, checked_facet(facet)))
 
+    def explained(self) -> builtins.list[types.FacetReasons]:
+        """`why` for every facet, the faded and forgotten too, with only the newest observation."""
+        with self._beliefs(None) as (now, beliefs):
+            return [views.reasons(now.db, now.views, one, 1) for one in beliefs]
+
     def evidence(self, *, facet_class: str | None = None) -> builtins.list[types.Observation]:
         """Every observation, oldest first, whatever its age or its facet's state."""
         prefix = f"{checked_class(facet_class)}/" if facet_class else ""
@@ -126,6 +131,11 @@ class Preferences:
             return deciding.update(name, belief, value, self._who)
 
         return self._decide(facet, ruling)
+
+    def add_goal(self, goal: str) -> types.Facet:
+        """Pins a goal in the user's own words."""
+        words = " ".join(checked_text(goal, "goal", LONGEST_VALUE).split())
+        return self.update(f"goal/{digest(words)[:8]}", words, new=True)
 
     def forget(self, facet: str) -> types.Facet | None:
         """Drops it and blocks its return, whatever its value. One that is absent is blocked too."""

@@ -13,10 +13,12 @@ from kith.api._arguments import as_path, checked_limit, checked_query
 from kith.api._home import Home
 from kith.api._snapshot import Snapshot
 from kith.errors import InvalidArgumentError, KithError, ModelError
+from kith.ledger import ids, lookup
 from kith.store import files
 from kith.store.rows import Row
 from kith.style import audience, examples, holdout, profile_files
 from kith.style.voice import NOTHING_WRITTEN, Measured, Voice
+from kith.style.wording import Language, Wording
 from kith.types import (
     Analysis,
     BenchmarkCase,
@@ -172,12 +174,25 @@ class Style:
         )
 
     def check(
-        self, drafts: str | Iterable[str], *, person: str | None = None, context: str | None = None
+        self,
+        drafts: str | Iterable[str],
+        *,
+        person: str | None = None,
+        context: str | None = None,
+        language: Language = "en",
     ) -> list[DraftCheck]:
         """One result for each draft. An unknown person or context is an error."""
         with self._home.reading() as now:
             chosen = audience.select(now.corpus, person=person, context=context, must_exist=True)
-            return _voice(now).check([drafts] if isinstance(drafts, str) else drafts, chosen)
+            if person and ids.key_of("person", person):
+                name = now.views.veil(lookup.person(now.directory, person).name)
+                chosen = replace(chosen, named=("to_person", name))
+            texts = [drafts] if isinstance(drafts, str) else drafts
+            return _voice(now).check(texts, chosen, language)
+
+    def habit_name(self, habit: str, language: Language) -> str:
+        """The `text` of a trait among `habits`, in that language."""
+        return Wording(language).habit(habit)
 
     def benchmark(
         self, *, limit: int = 30, provider: CandidateProvider | None = None

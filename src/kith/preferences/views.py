@@ -64,7 +64,9 @@ def facet(db: Transaction, views: Views, belief: Belief) -> types.Facet:
     )
 
 
-def reasons(db: Transaction, views: Views, belief: Belief) -> types.FacetReasons:
+def reasons(
+    db: Transaction, views: Views, belief: Belief, most_observations: int | None = None
+) -> types.FacetReasons:
     score = belief.score
     ends = {state: score.falls_below(least) for state, least in THRESHOLD.items()}
     return types.FacetReasons(
@@ -78,7 +80,7 @@ def reasons(db: Transaction, views: Views, belief: Belief) -> types.FacetReasons
         score=round(score.stability, 4),
         over_budget=belief.is_over_budget,
         fades_at={} if belief.ruling else {s: zones.iso(at) for s, at in ends.items() if at},
-        observations=tuple(observations(db, views, score.evidence[::-1])),
+        observations=tuple(observations(db, views, score.evidence[::-1][:most_observations])),
         rivals=tuple(
             types.RivalValue(
                 value=views.veil(one.value),

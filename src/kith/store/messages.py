@@ -63,6 +63,19 @@ def newest_first(db: Connection, conversation_id: int, scope: Scope) -> Iterator
     return _select(db, rest, [conversation_id, *parameters])
 
 
+def instant_after_newest(
+    db: Connection, conversations: Iterable[int], scope: Scope, count: int
+) -> int | None:
+    """Of the latest message that is not among the newest `count`."""
+    condition, parameters = scope.condition()
+    query = (
+        f"SELECT m.at FROM messages m WHERE m.conversation_id IN {EACH} AND {condition} "
+        "ORDER BY m.at DESC LIMIT 1 OFFSET ?"
+    )
+    found: int | None = db.execute(query, (as_json(conversations), *parameters, count)).get
+    return found
+
+
 def before(db: Connection, row: Row, count: int) -> list[Row]:
     """The messages just before `row`, nearest first."""
     rest = (

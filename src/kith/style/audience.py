@@ -15,8 +15,8 @@ from kith.text.names import name_key
 class Audience:
     conversations: tuple[ConversationEntry, ...]
     is_everyone: bool
-    #: Such as " to Alex", for use in a sentence.
-    phrase: str = ""
+    #: For use in a sentence: a key of the wording, and the name to put into it.
+    named: tuple[str, str] | None = None
 
 
 def select(
@@ -40,8 +40,8 @@ def select(
         for one in chosen
         if context in (None, "", one.context) and platform in (None, "", one.platform)
     ]
-    phrase = f" to {person}" if person else f" in {context} chats" if context else ""
-    return Audience(tuple(chosen), len(chosen) == len(corpus.everywhere), phrase)
+    named = ("to_person", person) if person else ("in_context", context) if context else None
+    return Audience(tuple(chosen), len(chosen) == len(corpus.everywhere), named)
 
 
 def _bearers(

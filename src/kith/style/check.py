@@ -8,6 +8,7 @@ from kith.style import habits, profile, tally
 from kith.style.corpus import Sides
 from kith.style.likeness import Likeness
 from kith.style.tally import Tally
+from kith.style.wording import Wording
 from kith.text import words
 from kith.types import DraftCheck
 
@@ -27,70 +28,73 @@ class _Finding(NamedTuple):
     reason: str
 
 
-def check(draft: str, likeness: Likeness, usual: Tally, everyone: Sides, to: str) -> DraftCheck:
+def check(
+    draft: str, likeness: Likeness, usual: Tally, everyone: Sides, to: str, say: Wording
+) -> DraftCheck:
     """`usual` is how the user writes to this audience, which `to` names, as in " to Alex"."""
     if not draft.strip():
-        return DraftCheck(score=0.0, reasons=("the draft is empty",))
+        return DraftCheck(score=0.0, reasons=(say("empty"),))
     seen = tally.for_comparison([draft[:_JUDGED_CHARS]])
     findings = sorted(
-        [*_length(seen, usual, to), *_habits(seen, usual, to), *_strangeness(seen, everyone.mine)],
+        [
+            *_length(seen, usual, to, say),
+            *_habits(seen, usual, to, say),
+            *_strangeness(seen, everyone.mine, say),
+        ],
         reverse=True,
     )
     log_odds = likeness.log_odds(draft) - _HABIT_WEIGHT * sum(one.surprise for one in findings)
     reasons = [one.reason for one in findings[:_MOST_REASONS]]
-    reasons += _foreign_words(seen, everyone)
+    reasons += _foreign_words(seen, everyone, say)
     if not reasons:
-        reasons.append(f"its length and punctuation are as usual for you{to}")
+        reasons.append(say("as_usual", to=to))
         if log_odds < 0:
-            reasons.append("its wording is more like other people's than like yours")
+            reasons.append(say("like_others"))
     score = 1 / (1 + math.exp(-max(-30.0, log_odds)))
     return DraftCheck(score=round(score, 4), reasons=tuple(reasons))
 
 
-def _length(seen: Tally, usual: Tally, to: str) -> Iterator[_Finding]:
+def _length(seen: Tally, usual: Tally, to: str, say: Wording) -> Iterator[_Finding]:
     (count,) = seen.word_counts
     median = max(profile.median(usual.word_counts), 1)
     longer = sum(n for length, n in usual.word_counts.items() if length >= count)
     shorter = sum(n for length, n in usual.word_counts.items() if length <= count)
-    sizes = f"{count} word{'s' * (count != 1)} against {median:g}"
+    sizes = say("one_word" if count == 1 else "words", count=count, median=median)
     if count >= 2 * median and longer < _RARE * usual.messages:
         # Far past anything that the user has written, longer is still worse.
         surprise = _surprise(longer, usual.messages) + math.log(count / median)
-        yield _Finding(surprise, f"{count / median:.0f} times your usual length{to} ({sizes})")
+        yield _Finding(surprise, say("longer", times=count / median, to=to, sizes=sizes))
     elif count * 3 <= median and shorter < _RARE * usual.messages:
-        yield _Finding(_surprise(shorter, usual.messages), f"far shorter than usual{to} ({sizes})")
+        yield _Finding(_surprise(shorter, usual.messages), say("shorter", to=to, sizes=sizes))
 
 
-def _habits(seen: Tally, usual: Tally, to: str) -> Iterator[_Finding]:
+def _habits(seen: Tally, usual: Tally, to: str, say: Wording) -> Iterator[_Finding]:
     for habit in habits.ALL:
         count, chances = usual[habit.phrase], usual[habit.among]
         if habit == habits.IS_SHORT or not seen[habit.among] or chances < _FEWEST_CHANCES:
             continue
         alike = count if seen[habit.phrase] else chances - count
         if alike < _RARE * chances:
-            share = (
-                f"{count / chances:.0%} of your messages{to} {habit.phrase} ({count} of {chances})"
-            )
-            verdict = "this one does" if seen[habit.phrase] else "this one does not"
-            yield _Finding(_surprise(alike, chances), f"{share}; {verdict}")
+            key, name = "shows" if seen[habit.phrase] else "lacks", say.habit(habit.phrase)
+            reason = say(key, share=count / chances, to=to, habit=name, count=count, of=chances)
+            yield _Finding(_surprise(alike, chances), reason)
     for script in seen.scripts if usual.messages >= _FEWEST_CHANCES else ():
         count = usual.scripts.get(script, 0)
         if len(seen.scripts) == 1 and count < _RARE * usual.messages:
-            share = f"{count / usual.messages:.0%} of your messages{to} use {script} script"
-            yield _Finding(
-                _surprise(count, usual.messages), f"{share} ({count} of {usual.messages})"
-            )
+            of = usual.messages
+            reason = say("script", share=count / of, to=to, script=script, count=count, of=of)
+            yield _Finding(_surprise(count, of), reason)
 
 
-def _strangeness(seen: Tally, mine: Tally) -> Iterator[_Finding]:
+def _strangeness(seen: Tally, mine: Tally, say: Wording) -> Iterator[_Finding]:
     """The model only asks whose a text is, and may well take nonsense for the user's."""
     is_testable = len(seen.words_in) >= 3 and mine.messages >= _FEWEST_FOR_A_VOCABULARY
     if is_testable and not any(map(mine.words_in.get, seen.words_in)):
         surprise = len(seen.words_in) * _surprise(0, mine.messages)
-        yield _Finding(surprise, "it has no word that is usual for you")
+        yield _Finding(surprise, say("strange"))
 
 
-def _foreign_words(seen: Tally, everyone: Sides) -> Iterator[str]:
+def _foreign_words(seen: Tally, everyone: Sides, say: Wording) -> Iterator[str]:
     """A new subject brings new words, so only those that others use and the user does not count."""
     mine, theirs = everyone.mine, everyone.theirs
     expected = {
@@ -106,7 +110,7 @@ def _foreign_words(seen: Tally, everyone: Sides) -> Iterator[str]:
     )
     if unused and mine.messages >= 2 * _FEWEST_CHANCES:
         listed = ", ".join(w if words.EMOJI.match(w) else f'"{w}"' for w in unused[:4])
-        yield f"not in any of your {mine.messages:,} messages: {listed}"
+        yield say("foreign", of=mine.messages, listed=listed)
 
 
 def _surprise(count: int, chances: int) -> float:

@@ -10,6 +10,7 @@ from kith.style import check, contrast, profile
 from kith.style.audience import Audience
 from kith.style.corpus import Corpus, Sides
 from kith.style.likeness import Likeness
+from kith.style.wording import Language, Wording
 from kith.text import words
 from kith.types import Contrast, DraftCheck, NoProfile, Profile
 
@@ -52,24 +53,24 @@ class Voice:
                 profiles[scope] = self._profile(sides)
         return profiles
 
-    def check(self, drafts: Iterable[str], audience: Audience) -> list[DraftCheck]:
-        everyone = self.corpus.all_sides()
+    def check(
+        self, drafts: Iterable[str], audience: Audience, language: Language = "en"
+    ) -> list[DraftCheck]:
+        everyone, say = self.corpus.all_sides(), Wording(language)
         if not everyone.mine.messages:
             raise InvalidArgumentError(NOTHING_WRITTEN)
         usual = self.corpus.derived.remembered(
             ("usual", audience.conversations), lambda: self._sides(audience).mine
         )
-        to = audience.phrase
+        to = say(audience.named[0], name=audience.named[1]) if audience.named else ""
         caveat: tuple[str, ...] = ()
         if to and usual.messages < _FEWEST_TO_COMPARE:
-            note = (
-                f"you have written only {usual.messages} text(s){to}, so all your writing was used"
-            )
+            note = say("too_few", count=usual.messages, to=to)
             usual, to, caveat = everyone.mine, "", (note,)
         likeness = self._likeness(
             audience if to and usual.messages >= _FEWEST_TO_SPECIALISE else None
         )
-        checks = (check.check(draft, likeness, usual, everyone, to) for draft in drafts)
+        checks = (check.check(draft, likeness, usual, everyone, to, say) for draft in drafts)
         return [replace(one, reasons=one.reasons + caveat) for one in checks]
 
     def _likeness(self, audience: Audience | None) -> Likeness:

@@ -29,6 +29,10 @@ def start_of_day(day: date, zone: tzinfo) -> int:
     return WallClock(zone).instant(stamps.start_of_day(day))
 
 
+def day_of(ms: int, zone: tzinfo) -> date:
+    return zone.fromutc((_EPOCH + timedelta(milliseconds=ms)).replace(tzinfo=zone)).date()
+
+
 def iso(ms: int) -> str:
     """To the second, as in 2025-03-14T09:30:00+00:00."""
     return (_EPOCH + timedelta(seconds=ms // 1000)).replace(tzinfo=UTC).isoformat()

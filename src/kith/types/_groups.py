@@ -120,3 +120,68 @@ class PrivacyCheck:
     allowed: bool
     reasons: tuple[str, ...]
     details: tuple[PrivacyReason, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SavedDigest:
+    #: Its file's name without the ending, as 2025-04-08-roast.
+    name: str
+    first_day: str
+    last_day: str
+    version: DigestVersion
+    #: None where another program wrote it.
+    messages: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class DigestShelf:
+    #: The data root that holds the group's folder or, where it has none, `digests` in the home.
+    root: str
+    #: The latest first.
+    digests: tuple[SavedDigest, ...]
+    #: The last day on which someone wrote.
+    latest_day: str | None
+    #: The day of the first message after the last digest, if there are both.
+    new_since: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class DigestLine:
+    #: title, heading, text, bullet, field, statistics, rank, member or footer.
+    role: str
+    #: Without its bullet.
+    text: str
+    #: Of a rank: how many messages.
+    number: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class DigestText:
+    digest: SavedDigest
+    text: str
+    #: Without the blank ones.
+    lines: tuple[DigestLine, ...]
+    #: The text again, in pieces short enough to paste.
+    parts: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class GroupMember:
+    person_id: str
+    #: As in their profile, if they have one.
+    name: str
+    is_me: bool
+    messages: int
+    left_out_of: Literal["everything", "roast", "nothing"]
+    #: The latest entries of each section of their profile that has any, but for the quotes.
+    profile: dict[str, tuple[str, ...]]
+    #: The latest of the profile's quotes, where the ledger holds them under their name.
+    quotes: tuple[Evidence, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class GroupMembers:
+    """Some of `total`, those who wrote most first."""
+
+    total: int
+    members: tuple[GroupMember, ...]

@@ -17,21 +17,26 @@ def of(folder: Folder, file: str) -> list[str]:
     return list(filter(named.fullmatch, folder.files()))
 
 
+def shown(text: str) -> tuple[list[saved.Line], str]:
+    """Its lines, with the quotation marks of its language, and that language."""
+    lines = list(saved.read(text))
+    if HAS_HAN.search(next((one.text for one in lines if one.role == "statistics"), text)):
+        return lines, "zh"
+    return [
+        n._replace(text=n.text.replace("」 「", "” / “").translate(_CURLY)) for n in lines
+    ], "en"
+
+
 def write(folder: Folder, file: str, text: str, options: Options) -> None:
     """Those that are asked for, and afresh those that are there."""
     stem, present = file.removesuffix(".md"), of(folder, file)
     kinds = {one.rpartition(".")[2] for one in present}
-    lines = list(saved.read(text))
-    is_english = not HAS_HAN.search(next((n.text for n in lines if n.role == "statistics"), text))
-    if is_english:
-        lines = [
-            one._replace(text=one.text.replace("」 「", "” / “").translate(_CURLY)) for one in lines
-        ]
+    lines, language = shown(text)
     folder.remove(present)
     if options.html or "html" in kinds:
         from kith.groups.pages import web_page
 
-        folder.write(f"{stem}.html", web_page.of(lines, "en" if is_english else "zh"))
+        folder.write(f"{stem}.html", web_page.of(lines, language))
     if options.png or "png" in kinds:
         from kith.groups.pages import picture
 

@@ -1,0 +1,20 @@
+"""The reasons for a draft's score and the names of habits, in English and in Chinese."""
+
+from typing import Literal
+
+from kith.text import wordlists
+
+Language = Literal["zh", "en"]
+
+_PAIRS = wordlists.beside(__file__)
+
+
+class Wording:
+    def __init__(self, language: Language = "en") -> None:
+        self._is_chinese = language == "zh"
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        return _PAIRS[key][self._is_chinese].format(**values)
+
+    def habit(self, phrase: str) -> str:
+        return _PAIRS[phrase][0] if self._is_chinese else phrase
