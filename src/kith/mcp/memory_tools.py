@@ -12,7 +12,7 @@ from kith.types import (
     ConversationList,
     Passage,
     PersonList,
-    RecallResult,
+    Recalled,
     SearchResult,
     Stats,
 )
@@ -37,7 +37,7 @@ def add(tool: Registrar, kith: Kith) -> None:
         limit: Limit = 10,
         since: Day = None,
         until: Day = None,
-    ) -> RecallResult:
+    ) -> Recalled:
         """Find the messages that best answer a question, each with its neighbours.
 
         Matching is by words, so ask in the language of the chat and try other wordings.

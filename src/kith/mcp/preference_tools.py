@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from kith.api.kith import Kith
 from kith.mcp.memory_tools import Limit
 from kith.mcp.registering import Registrar, Text, as_object
-from kith.types import FacetClass, ProposedFacet, RecallResult, Submitted
+from kith.types import FacetClass, ProposedFacet, Recalled, Submitted
 
 # `class` cannot be the name of a parameter.
 ClassName = Annotated[FacetClass, Field(validation_alias="class")]
@@ -29,7 +29,7 @@ def _named(facet_class: str, key: str) -> str:
 
 def add_recall(tool: Registrar, kith: Kith) -> None:
     @tool("Recall earlier conversations")
-    def memory_recall(query: Text, limit: Limit = 10) -> RecallResult:
+    def memory_recall(query: Text, limit: Limit = 10) -> Recalled:
         """Call before answering anything that depends on the past. It is recall, over all chats."""
         return kith.recall(query, limit=limit)
 
