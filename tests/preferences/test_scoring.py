@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kith.preferences import scoring
+from kith.preferences.decisions import Decision, Decisions
 from kith.preferences.observation import CLASSES, Observation, Sign, digest
-from kith.preferences.rulings import Ruling, Rulings
 from kith.text.stamps import DAY
 
 NOW = 1000 * DAY
@@ -23,8 +23,8 @@ def seen(facet, times, cue="explicit", days_ago=0, value="v"):
     ]
 
 
-def beliefs(observations, *rulings):
-    return scoring.beliefs(observations, Rulings((NOW, one) for one in rulings), NOW)
+def beliefs(observations, *decisions):
+    return scoring.beliefs(observations, Decisions((NOW, one) for one in decisions), NOW)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_past_its_budget_a_class_overflows_into_one_pool_of_five():
 
 def test_pins_use_up_the_budget_and_are_never_demoted():
     pins = [
-        Ruling(action="pin", origin="user", marks=(digest(name),), value="v", name=name)
+        Decision(action="pin", origin="user", marks=(digest(name),), value="v", name=name)
         for name in (f"goal/p{n}" for n in range(4))
     ]
     states = [one.state for one in beliefs(seen("goal/learned", 9), *pins)]
@@ -84,7 +84,7 @@ def test_pins_use_up_the_budget_and_are_never_demoted():
 def test_a_facet_falls_out_of_its_state_when_it_is_said_to():
     evidence = seen("tooling/editor", 3)
     end = beliefs(evidence)[0].score.falls_below(1.5)
-    states = [scoring.beliefs(evidence, Rulings(), end + ms)[0].state for ms in (-1000, 1000)]
+    states = [scoring.beliefs(evidence, Decisions(), end + ms)[0].state for ms in (-1000, 1000)]
     assert states == ["active", "provisional"]
 
 

@@ -12,7 +12,7 @@ from kith.errors import InvalidArgumentError
 from kith.groups import places
 from kith.ledger import erasing, reerasing
 from kith.ledger.directory import Directory
-from kith.preferences import rulings
+from kith.preferences import decisions as preference_decisions
 from kith.replies import forgetting
 from kith.store import (
     accounts,
@@ -46,7 +46,9 @@ class Present:
         self.db = db
         self.salt = self._read("erasures", carrying.salt)
         self.erasures = self._read("erasures", carrying.erasures) or []
-        self.rulings = self._read("forgets", rulings.load) or rulings.Rulings()
+        self.preferences = (
+            self._read("forgets", preference_decisions.load) or preference_decisions.Decisions()
+        )
         self.counters = self._read("ids", carrying.counters) or carrying.Counters({}, None)
         self.senders = self._read("people", accounts.senders) or []
         self.requests = self._read("sent replies", replies.oldest_first) or []
@@ -85,10 +87,10 @@ def carry_over(present: Present, staged: Home, home: Path) -> Carried:
         check_salts(present, db)
         carrying.count_on_from(db, present.counters)
         erased = _add_erasures(present, db, carried)
-        standing = rulings.load(db).standing
-        for one in present.rulings.standing:
+        standing = preference_decisions.load(db).standing
+        for one in present.preferences.standing:
             if one.action == "forget" and one not in standing:
-                rulings.record(db, staged.now(), one)
+                preference_decisions.record(db, staged.now(), one)
                 carried.forgets += 1
         _add_later_steps(present, db)
         # A folder outside the home does not go back in time, so neither does the record of it.

@@ -76,7 +76,7 @@ class _Reader:
     def assess(self, person: PersonEntry) -> Assessment | str:
         """Or why they need no look."""
         desk, cards = self._desk, self.cards
-        verdicts = [(r.verdict, at) for at, r in cards.rulings.verdicts(person) if at <= desk.at]
+        verdicts = [(r.verdict, at) for at, r in cards.decisions.verdicts(person) if at <= desk.at]
         oldest = desk.at - due.DORMANT_DAYS * DAY
         is_followed = bool(verdicts) and verdicts[-1][0] == "follow"
         if not is_followed and 0 < _last_at(person) < oldest:
@@ -121,9 +121,9 @@ class _Reader:
         field, desk = self._stage_field, self.cards
         if field is None:
             return None
-        ruled = desk.rulings.on_field(person, desk.schema.name, field.name)
-        belief = None if ruled else desk.beliefs(person).get(field.name)
-        value = ruled[1].value if ruled else belief.value if belief else None
+        decided = desk.decisions.on_field(person, desk.schema.name, field.name)
+        belief = None if decided else desk.beliefs(person).get(field.name)
+        value = decided[1].value if decided else belief.value if belief else None
         if not isinstance(value, str) or value not in field.options:
             return None
         support = belief.support[-1:] if belief else []

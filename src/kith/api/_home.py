@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from kith import config
 from kith.api import _elsewhere, _group_files, _preference_files, _reply_forgetting
 from kith.api._snapshot import Snapshot
-from kith.contacts import rulings
+from kith.contacts import decisions
 from kith.errors import (
     AmbiguousNameError,
     BusyError,
@@ -103,7 +103,7 @@ class Home:
             now = self._for_writing(db)
             with _group_files.erasing(self, now), _preference_files.erasing(self, now):
                 yield now
-            rulings.purge(db)
+            decisions.purge(db)
             # Before the commit, so that no crash leaves the words in them.
             if had_files := profile_files.exist(self.path):
                 profile_files.empty(self.path)

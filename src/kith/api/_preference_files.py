@@ -9,7 +9,7 @@ from kith import config
 from kith.api._snapshot import Snapshot
 from kith.errors import BusyError, StoreError
 from kith.ledger import live_turns
-from kith.preferences import rulings
+from kith.preferences import decisions
 
 if TYPE_CHECKING:
     from kith.api._home import Home
@@ -27,12 +27,12 @@ def erasing(home: "Home", now: Snapshot) -> Iterator[None]:
             from kith.api import _preference_upkeep
 
             stack.enter_context(_preference_upkeep.emptying(home, now))
-        forgets = [one for one in rulings.load(now.db).standing if one.action == "forget"]
+        forgets = [one for one in decisions.load(now.db).standing if one.action == "forget"]
         yield
         # A forget holds no words, and outlives even the reset of the whole home.
-        left = rulings.load(now.db).standing
-        for ruling in (one for one in forgets if one not in left):
-            rulings.record(now.db, home.now(), ruling)
+        left = decisions.load(now.db).standing
+        for decision in (one for one in forgets if one not in left):
+            decisions.record(now.db, home.now(), decision)
 
 
 def empty_free_text(home: "Home") -> None:

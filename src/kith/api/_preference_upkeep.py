@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kith.api._home import Home
 from kith.api._snapshot import Snapshot
 from kith.errors import BusyError, StoreError
-from kith.preferences import deciding, linkedin, rulings
+from kith.preferences import deciding, decisions, linkedin
 from kith.preferences.desk import Desk
 from kith.preferences.files import Files
 from kith.preferences.observation import digest
@@ -105,8 +105,8 @@ def emptying(home: Home, now: Snapshot) -> Iterator[None]:
 
 def _take_edits(home: Home, db: Transaction, kept: Files, beliefs: list[Belief]) -> None:
     if edits := kept.edits():
-        for ruling in deciding.by_hand(edits, beliefs, rulings.load(db)):
-            rulings.record(db, home.now(), ruling)
+        for decision in deciding.by_hand(edits, beliefs, decisions.load(db)):
+            decisions.record(db, home.now(), decision)
         kept.save()
 
 

@@ -14,7 +14,7 @@ from kith.api._home import Home
 from kith.api._snapshot import Snapshot
 from kith.api.jobs import Jobs
 from kith.api.messages import find_message
-from kith.contacts import cards, context, filters, funnel, handover, rulings, tables, values
+from kith.contacts import cards, context, decisions, filters, funnel, handover, tables, values
 from kith.contacts import schema as schemas
 from kith.contacts.desk import Desk
 from kith.errors import InvalidArgumentError, NotFoundError
@@ -86,15 +86,15 @@ class Contacts:
 
     def set(self, person: str, field: str, value: str, *, schema: str | None = None) -> Card:
         """Sets a field, given as it would be typed. It holds until it is lifted."""
-        return self._rule(person, field, "set", value, schema)
+        return self._decide(person, field, "set", value, schema)
 
     def unset(self, person: str, field: str, *, schema: str | None = None) -> Card:
         """Empties a field, whatever they said or say. It holds until it is lifted."""
-        return self._rule(person, field, "clear", "", schema)
+        return self._decide(person, field, "clear", "", schema)
 
     def lift(self, person: str, field: str, *, schema: str | None = None) -> Card:
         """Lets their own words decide the field again."""
-        return self._rule(person, field, "lift", "", schema)
+        return self._decide(person, field, "lift", "", schema)
 
     def context(
         self, person: str, *, seen: Sequence[LiveMessage] = (), schema: str | None = None
@@ -142,13 +142,13 @@ class Contacts:
                 raise InvalidArgumentError(
                     f"{ids.public('msg', stray.id)} is not of your talk with {found.name}"
                 )
-            ruling = rulings.VerdictRuling(
+            decision = decisions.VerdictDecision(
                 verdict=_judgement(verdict),
                 reasons=given,
                 message_ids=tuple(sorted({row.id for row in rows})),
                 author=self._author(now, author),
             )
-        return self.verdicts(self._record(found, ruling))
+        return self.verdicts(self._record(found, decision))
 
     def funnel(
         self,
@@ -223,7 +223,7 @@ class Contacts:
         with self._home.reading() as now:
             yield now, now.desk(chosen, self._home.now())
 
-    def _rule(
+    def _decide(
         self,
         person: str,
         name: str,
@@ -233,14 +233,14 @@ class Contacts:
     ) -> Card:
         with self._reading(schema) as (now, desk):
             found, field = _contact(now, person), desk.schema.field(name)
-            standing = desk.rulings.on_field(found, desk.schema.name, field.name)
+            standing = desk.decisions.on_field(found, desk.schema.name, field.name)
             if action == "lift" and not standing:
                 raise NotFoundError(f"{field.name} of {found.name} is neither set nor cleared")
             if self._home.is_for_agent and standing and standing[1].origin == "user":
                 raise InvalidArgumentError(
                     f"the user has decided {field.name}; only they can change it"
                 )
-            ruling = rulings.FactRuling(
+            decision = decisions.FactDecision(
                 schema=desk.schema.name,
                 field=field.name,
                 action=action,
@@ -248,14 +248,14 @@ class Contacts:
                 origin="agent" if self._home.is_for_agent else "user",
                 last_message_id=messages.last_id(now.db),
             )
-        return self.card(self._record(found, ruling), schema=schema)
+        return self.card(self._record(found, decision), schema=schema)
 
     def _record(
-        self, person: PersonEntry, ruling: rulings.FactRuling | rulings.VerdictRuling
+        self, person: PersonEntry, decision: decisions.FactDecision | decisions.VerdictDecision
     ) -> str:
         key = ids.public("person", person.id)
         with self._home.writing(changes_my_words=False) as now:
-            rulings.record(now.db, self._home.now(), lookup.person(now.directory, key), ruling)
+            decisions.record(now.db, self._home.now(), lookup.person(now.directory, key), decision)
         return key
 
     def _author(self, now: Snapshot, given: str | None, *, of_home: bool = False) -> str:

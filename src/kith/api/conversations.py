@@ -5,7 +5,7 @@ from dataclasses import replace
 from kith.api import _stats
 from kith.api._home import Home
 from kith.errors import InvalidArgumentError
-from kith.ledger import lookup, rulings
+from kith.ledger import deciding, lookup
 from kith.text.names import has_part, name_key
 from kith.types import Conversation, PlatformUse
 
@@ -25,7 +25,7 @@ class Conversations:
         """Hides it from agents and models."""
         with self._home.writing() as now:
             entry = lookup.conversation(now.directory, conversation)
-            rulings.about_conversation(now.db, self._home.now(), "private", private, entry)
+            deciding.about_conversation(now.db, self._home.now(), "private", private, entry)
         return replace(now.views.conversation(entry), private=private)
 
     def set_context(self, conversation: str, context: str) -> Conversation:
@@ -35,7 +35,7 @@ class Conversations:
             raise InvalidArgumentError(f"a context has 1 to {_LONGEST_CONTEXT} characters")
         with self._home.writing() as now:
             entry = lookup.conversation(now.directory, conversation)
-            rulings.about_conversation(now.db, self._home.now(), "context", context, entry)
+            deciding.about_conversation(now.db, self._home.now(), "context", context, entry)
         return replace(now.views.conversation(entry), context=context)
 
     def platforms(self) -> list[PlatformUse]:

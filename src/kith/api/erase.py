@@ -81,8 +81,8 @@ class Erase:
         def clear(now: Snapshot) -> None:
             for one in imports.newest_first(now.db):
                 imports.delete(now.db, one.id)
-            ruled = decisions.in_order(now.db)
-            decisions.delete(now.db, (one.id for one in ruled if one.kind != "erase"))
+            decided = decisions.in_order(now.db)
+            decisions.delete(now.db, (one.id for one in decided if one.kind != "erase"))
             accounts.delete_unheld(now.db)
             nameless = replace(now.settings, name="", aliases=(), platform_aliases={})
             config.save(self._home.path, nameless)

@@ -181,11 +181,11 @@ class Groups:
 
     def exclude(self, person: str, *, roast_only: bool = False) -> Exclusion:
         """Leaves them out of all digests and profiles, those that are already written too."""
-        return self._rule(person, "roast" if roast_only else "everything")
+        return self._decide(person, "roast" if roast_only else "everything")
 
     def include(self, person: str) -> Exclusion:
         """Lifts an exclusion. It puts nothing back."""
-        return self._rule(person, "nothing")
+        return self._decide(person, "nothing")
 
     def excluded(self) -> list[Exclusion]:
         with self._home.reading() as now:
@@ -213,7 +213,7 @@ class Groups:
             )
         return checks
 
-    def _rule(self, person: str, scope: str) -> Exclusion:
+    def _decide(self, person: str, scope: str) -> Exclusion:
         from kith.api import _group_forgetting
 
         versions = {"everything": _versions("both"), "roast": _versions("roast")}.get(scope)

@@ -6,7 +6,7 @@ from kith.api._arguments import checked_limit
 from kith.api._home import Home
 from kith.api._snapshot import Snapshot
 from kith.errors import InvalidArgumentError, NotFoundError
-from kith.ledger import ids, lookup, rulings, suggestions
+from kith.ledger import deciding, ids, lookup, suggestions
 from kith.ledger.directory import PersonEntry
 from kith.store import decisions
 from kith.text.names import clean_name, has_part
@@ -31,7 +31,7 @@ class People:
         """Makes them one person. Their ids all keep working."""
         with self._home.writing() as now:
             persons = [lookup.person(now.directory, name) for name in (person, *others)]
-            rulings.merge(now.db, self._home.now(), persons)
+            deciding.merge(now.db, self._home.now(), persons)
         return self._owners(persons[0])[0]
 
     def split(
@@ -48,7 +48,7 @@ class People:
             chosen = {_account_of(entry, name) for name in accounts}
             if conversation or platform:
                 chosen |= _accounts_in(now, entry, conversation, platform)
-            rulings.split(now.db, self._home.now(), entry, chosen)
+            deciding.split(now.db, self._home.now(), entry, chosen)
         return self._owners(entry)
 
     def rename(self, person: str, name: str) -> Person:
@@ -65,7 +65,7 @@ class People:
         """Takes them for the user, in place of whoever was in their chats. `merge` adds instead."""
         with self._home.writing() as now:
             entry = lookup.person(now.directory, person)
-            rulings.be_me(now.db, self._home.now(), entry)
+            deciding.be_me(now.db, self._home.now(), entry)
         return self._owners(entry)[0]
 
     def set_private(self, person: str, private: bool = True) -> Person:

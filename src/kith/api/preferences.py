@@ -18,10 +18,10 @@ from kith.api._arguments import checked_text
 from kith.api._home import Home
 from kith.api._snapshot import Snapshot
 from kith.errors import NotFoundError
-from kith.preferences import deciding, rulings, views
+from kith.preferences import deciding, decisions, views
+from kith.preferences.decisions import Decision
 from kith.preferences.files import Files
 from kith.preferences.observation import LONGEST_VALUE, checked_class, checked_facet, digest
-from kith.preferences.rulings import Ruling
 from kith.preferences.scoring import Belief
 from kith.store import messages
 from kith.text import zones
@@ -117,20 +117,20 @@ class Preferences:
         """Leaves it to the evidence again. None where there is none."""
         name = checked_facet(facet)
         with self._beliefs(None, for_deciding=True) as (now, beliefs):
-            is_ruled = upkeep.desk(now).rulings.on([name]) is not None
-            belief = _named(beliefs, name) if is_ruled else _required(beliefs, name)
-        self._record(Ruling(action="unpin", origin=self._who, marks=deciding.marks(name, belief)))
+            is_decided = upkeep.desk(now).decisions.on([name]) is not None
+            belief = _named(beliefs, name) if is_decided else _required(beliefs, name)
+        self._record(Decision(action="unpin", origin=self._who, marks=deciding.marks(name, belief)))
         return self.get(name)
 
     def update(self, facet: str, value: str, *, new: bool = False) -> types.Facet:
         """Pins another value. With `new`, the facet need not exist."""
         value = " ".join(checked_text(value, "value", LONGEST_VALUE).split())
 
-        def ruling(name: str, beliefs: Sequence[Belief]) -> Ruling:
+        def decision(name: str, beliefs: Sequence[Belief]) -> Decision:
             belief = (_named if new else _required)(beliefs, name)
             return deciding.update(name, belief, value, self._who)
 
-        return self._decide(facet, ruling)
+        return self._decide(facet, decision)
 
     def add_goal(self, goal: str) -> types.Facet:
         """Pins a goal in the user's own words."""
@@ -143,14 +143,16 @@ class Preferences:
         with self._beliefs(None, for_deciding=True) as (now, beliefs):
             belief = _named(beliefs, name)
             was = views.facet(now.db, now.views, belief) if belief else None
-        self._record(Ruling(action="forget", origin=self._who, marks=deciding.marks(name, belief)))
+        self._record(
+            Decision(action="forget", origin=self._who, marks=deciding.marks(name, belief))
+        )
         return was and replace(was, state="dropped", user_state="forgotten", stability=0.0)
 
     def reset(self) -> types.FacetsReset:
         """Ignores all evidence up to now. Pins and forgets stay."""
         with self._beliefs(None, for_deciding=True) as (now, beliefs):
             last = messages.last_id(now.db)
-        self._record(Ruling(action="reset", origin=self._who, last_message_id=last))
+        self._record(Decision(action="reset", origin=self._who, last_message_id=last))
         states = Counter(one.user_state for one in beliefs)
         return types.FacetsReset(deleted=states["auto"], pinned_preserved=states["pinned"])
 
@@ -198,16 +200,18 @@ class Preferences:
                 beliefs = [one for one in beliefs if one.user_state != "forgotten"]
             yield now, beliefs
 
-    def _decide(self, facet: str, decide: Callable[[str, Sequence[Belief]], Ruling]) -> types.Facet:
+    def _decide(
+        self, facet: str, decide: Callable[[str, Sequence[Belief]], Decision]
+    ) -> types.Facet:
         name = checked_facet(facet)
         with self._beliefs(None, for_deciding=True) as (_, beliefs):
-            ruling = decide(name, beliefs)
-        self._record(ruling)
+            decision = decide(name, beliefs)
+        self._record(decision)
         return self.why(name).facet
 
-    def _record(self, ruling: Ruling) -> None:
+    def _record(self, decision: Decision) -> None:
         with self._home.database.writing() as db:
-            rulings.record(db, self._home.now(), ruling)
+            decisions.record(db, self._home.now(), decision)
         upkeep.bring_up_to_date(self._home)
 
 

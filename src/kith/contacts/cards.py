@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from kith.claims.claim import Claim
 from kith.contacts import packs, reliability, states, values
+from kith.contacts.decisions import FactDecision
 from kith.contacts.desk import Desk
 from kith.contacts.merging import Belief, Former
-from kith.contacts.rulings import FactRuling
 from kith.contacts.schema import Field
 from kith.ledger import ids, views
 from kith.ledger.directory import PersonEntry
@@ -58,12 +58,16 @@ def _fields(desk: Desk, person: PersonEntry) -> _Fields:
     facts: dict[str, Fact] = {}
     withdrawn: dict[str, Withdrawn] = {}
     for name, field in desk.schema.fields.items():
-        ruled = desk.rulings.on_field(person, desk.schema.name, name)
-        if ruled and ruled[1].action == "set" and values.proper(field, ruled[1].value) is None:
-            ruled = None  # The schema no longer has such a value.
+        decided = desk.decisions.on_field(person, desk.schema.name, name)
+        if (
+            decided
+            and decided[1].action == "set"
+            and values.proper(field, decided[1].value) is None
+        ):
+            decided = None  # The schema no longer has such a value.
         found: Fact | Withdrawn | None = None
-        if ruled:
-            found = cited.decided(field, beliefs.get(name, Belief()), *ruled)
+        if decided:
+            found = cited.decided(field, beliefs.get(name, Belief()), *decided)
         elif name in beliefs:
             found = cited.believed(field, beliefs[name])
         if isinstance(found, Fact):
@@ -71,7 +75,7 @@ def _fields(desk: Desk, person: PersonEntry) -> _Fields:
         elif found:
             withdrawn[name] = found
     times = [one.support[-1].at for one in beliefs.values() if one.support]
-    times += (at for at, _ in desk.rulings.on_fields(person))
+    times += (at for at, _ in desk.decisions.on_fields(person))
     left = min((DAY - (desk.now - at) % DAY for at in times), default=2**62)
     return _Fields(facts, withdrawn, range(desk.now, desk.now + left))
 
@@ -94,15 +98,15 @@ def verdicts(desk: Desk, person: PersonEntry) -> list[Verdict]:
         for pack in packs.received(desk.db, person)
         for one in pack.verdicts
     ]
-    for at, ruling in desk.rulings.verdicts(person):
-        rows = messages.by_id(desk.db, ruling.message_ids)
+    for at, decision in desk.decisions.verdicts(person):
+        rows = messages.by_id(desk.db, decision.message_ids)
         shown = [row for row in rows if row.sender_id in desk.directory.senders]
         found.append(
             Verdict(
-                verdict=ruling.verdict,
-                reasons=tuple(map(veil, ruling.reasons)) if len(shown) == len(rows) else (),
+                verdict=decision.verdict,
+                reasons=tuple(map(veil, decision.reasons)) if len(shown) == len(rows) else (),
                 evidence=tuple(desk.views.evidence(row, QUOTE_CHARS) for row in shown),
-                author=veil(ruling.author),
+                author=veil(decision.author),
                 decided_at=zones.iso(at),
             )
         )
@@ -167,38 +171,38 @@ class _Cited:
         )
 
     def decided(
-        self, field: Field, belief: Belief, at: int, ruling: FactRuling
+        self, field: Field, belief: Belief, at: int, decision: FactDecision
     ) -> Fact | Withdrawn:
         """A decision holds. What they said before it is history, and after it, shown beside it."""
         said = [*belief.history]
-        if belief.value is not None and not values.same(belief.value, ruling.value):
+        if belief.value is not None and not values.same(belief.value, decision.value):
             said.append(Former(belief.value, belief.support, "overruled"))
         history: list[OtherValue] = []
         contrary: list[OtherValue] = []
         for one in said[-_MOST_HISTORY:]:
-            is_later = any(self._is_after(claim, at, ruling) for claim in one.support)
+            is_later = any(self._is_after(claim, at, decision) for claim in one.support)
             is_contrary = is_later and one.ending == "overruled"
             (contrary if is_contrary else history).append(self._other(field, one))
-        if ruling.action == "clear":
+        if decision.action == "clear":
             return Withdrawn(
                 label=field.label,
-                by=ruling.origin,
+                by=decision.origin,
                 at=zones.iso(at),
                 evidence=(),
                 history=tuple(history),
                 contrary=tuple(contrary),
             )
         agreeing = (
-            belief.support[-_MOST_EVIDENCE:] if values.same(belief.value, ruling.value) else []
+            belief.support[-_MOST_EVIDENCE:] if values.same(belief.value, decision.value) else []
         )
         return Fact(
-            value=self._veiled(ruling.value),
-            display=values.display(field, self._veiled(ruling.value)),
+            value=self._veiled(decision.value),
+            display=values.display(field, self._veiled(decision.value)),
             label=field.label,
-            origin=ruling.origin,
+            origin=decision.origin,
             reliability=reliability.of_decision(
                 field,
-                ruling.origin,
+                decision.origin,
                 at,
                 self._desk.now,
                 changed=bool(history),
@@ -213,10 +217,10 @@ class _Cited:
         )
 
     @staticmethod
-    def _is_after(claim: Claim, at: int, ruling: FactRuling) -> bool:
+    def _is_after(claim: Claim, at: int, decision: FactDecision) -> bool:
         """Said after the decision, or at least not known when it was made."""
         return (
-            claim.at > at or (claim.message_id or claim.document_id or 0) > ruling.last_message_id
+            claim.at > at or (claim.message_id or claim.document_id or 0) > decision.last_message_id
         )
 
     def _other(self, field: Field, former: Former) -> OtherValue:

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from kith.claims.claim import Claim
 from kith.claims.gate import Gate
-from kith.contacts import merging, packs, rulings
+from kith.contacts import decisions, merging, packs
 from kith.contacts.checks import AFFIRMING, ContactChecks
 from kith.contacts.merging import Belief
 from kith.contacts.prices import Prices
@@ -63,8 +63,10 @@ class Desk:
         return Parser(self.schema)
 
     @cached_property
-    def rulings(self) -> rulings.Rulings:
-        return self.derived.remembered("rulings", lambda: rulings.Rulings(self.db, self.directory))
+    def decisions(self) -> decisions.Decisions:
+        return self.derived.remembered(
+            "decisions", lambda: decisions.Decisions(self.db, self.directory)
+        )
 
     @cached_property
     def model_failures(self) -> dict[int, str]:
@@ -82,14 +84,14 @@ class Desk:
             if not one.is_me
             and (
                 any(not chat.with_assistant for chat in one.direct_conversations)
-                or self.rulings.concern(one)
+                or self.decisions.concern(one)
                 or (with_groups and any(chat.is_group for chat in one.conversations))
             )
         ]
 
     def basis(self, person: PersonEntry) -> object:
         """What their facts depend on, beside their conversations."""
-        return self.schema.version, self._answers, self.rulings.on_fields(person)
+        return self.schema.version, self._answers, self.decisions.on_fields(person)
 
     def beliefs(self, person: PersonEntry) -> dict[str, Belief]:
         last_said_at = max((sender.row.last_at or 0 for sender in person.senders), default=0)

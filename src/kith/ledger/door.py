@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from kith.errors import NoMessageOfMineError
-from kith.ledger import people, rulings
+from kith.ledger import deciding, people
 from kith.ledger.cast import Cast, Casting
 from kith.ledger.continuation import Continuations
 from kith.ledger.rows import rows_of
@@ -55,7 +55,7 @@ def admit(
         door.admit(piece, theirs)
     person_of = people.regroup(db)
     if door.decided or door.private:
-        rulings.carry_over(db, now, door.decided, door.private)
+        deciding.carry_over(db, now, door.decided, door.private)
         person_of = people.regroup(db)
     admitted = door.admitted
     admitted.my_messages = sum(n for key, n in door.spoken.items() if person_of[key] == ME)

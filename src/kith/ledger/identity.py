@@ -58,12 +58,12 @@ def _accounts(senders: Iterable[Sender]) -> set[int]:
 
 def default_names(db: Transaction) -> list[str]:
     """What the user has called themselves, latest first, less what they have since taken back."""
-    ruled = [one for one in decisions.in_order(db) if one.kind == "me"]
-    account_names = {one.id: one.name for one in accounts.everyone(db)} if ruled else {}
+    decided = [one for one in decisions.in_order(db) if one.kind == "me"]
+    account_names = {one.id: one.name for one in accounts.everyone(db)} if decided else {}
     words = [((import_id, 0), names, True) for import_id, names in imports.names_given_for_me(db)]
     words += (
         ((one.after_import, one.id), tuple(map(account_names.__getitem__, one.accounts)), one.value)
-        for one in ruled
+        for one in decided
     )
     verdicts: dict[str, bool] = {}
     for _, names, is_me in sorted(words, reverse=True):

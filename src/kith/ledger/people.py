@@ -14,10 +14,10 @@ from kith.text.names import name_key
 def regroup(db: Transaction) -> dict[int, int]:
     """Brings every account's person up to date, keeping ids where it can. Returns them."""
     everyone = accounts.everyone(db)
-    ruled = decisions.in_order(db)
-    same = _joined_by_evidence(accounts.links(db), ruled)
-    mine = _mine(db, same, ruled)
-    split_off = {same.root(key) for one in ruled if one.kind == "split" for key in one.accounts}
+    decided = decisions.in_order(db)
+    same = _joined_by_evidence(accounts.links(db), decided)
+    mine = _mine(db, same, decided)
+    split_off = {same.root(key) for one in decided if one.kind == "split" for key in one.accounts}
 
     kept_apart = mine | split_off
     namesakes: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
@@ -49,10 +49,10 @@ def regroup(db: Transaction) -> dict[int, int]:
     return people
 
 
-def _joined_by_evidence(links: Iterable[tuple[int, int]], ruled: list[Decision]) -> Partition:
+def _joined_by_evidence(links: Iterable[tuple[int, int]], decided: list[Decision]) -> Partition:
     """By links and merges, less what a later split parted."""
     bonds = [set(pair) for pair in links]
-    for decision in ruled:
+    for decision in decided:
         chosen = set(decision.accounts)
         if decision.kind == "merge":
             bonds.append(chosen)
@@ -72,7 +72,7 @@ def _joined_by_evidence(links: Iterable[tuple[int, int]], ruled: list[Decision])
     return same
 
 
-def _mine(db: Transaction, same: Partition, ruled: list[Decision]) -> set[int]:
+def _mine(db: Transaction, same: Partition, decided: list[Decision]) -> set[int]:
     """The groups that are me. The user's latest word decides, then a format's, then a default."""
     account_of = {sender.id: sender.account_id for sender in accounts.senders(db)}
     events: list[tuple[tuple[int, int], int, str]] = []
@@ -80,7 +80,7 @@ def _mine(db: Transaction, same: Partition, ruled: list[Decision]) -> set[int]:
     for seen in accounts.appearances(db):
         if seen.me and (account_id := account_of[seen.sender_id]):
             events.append(((seen.import_id, order_in_import[seen.me]), account_id, seen.me))
-    for decision in ruled:
+    for decision in decided:
         when = decision.after_import, len(order_in_import) + decision.id
         for account_id in decision.accounts if decision.kind == "me" else ():
             events.append((when, account_id, "ruled" if decision.value else "ruled out"))

@@ -12,7 +12,7 @@ from kith.claims.claim import Claim, Proposal
 from kith.ledger import live
 from kith.ledger.derived import Derived, Reader
 from kith.ledger.directory import NOTES, ConversationEntry, Directory
-from kith.preferences import checks, conduct, habits, rulings, scoring, signatures
+from kith.preferences import checks, conduct, decisions, habits, scoring, signatures
 from kith.preferences.observation import Observation, observed
 from kith.preferences.reading import statements
 from kith.store import answers, messages
@@ -49,8 +49,8 @@ class Desk:
     _has_read: bool = field(default=False, init=False)
 
     @cached_property
-    def rulings(self) -> rulings.Rulings:
-        return rulings.load(self.db)
+    def decisions(self) -> decisions.Decisions:
+        return decisions.load(self.db)
 
     @cached_property
     def chats(self) -> list[ConversationEntry]:
@@ -64,7 +64,7 @@ class Desk:
         return sorted(last_at, key=lambda one: (not one.with_assistant, -last_at[one]))
 
     def beliefs(self, now: int, *, until: int | None = None) -> list[scoring.Belief]:
-        return scoring.beliefs(self.observations(until), self.rulings, now)
+        return scoring.beliefs(self.observations(until), self.decisions, now)
 
     def observations(self, until: int | None = None) -> list[Observation]:
         found = [*self._of_messages, *habits.observations(self.db, self.directory, until)]

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from kith.preferences import wordings
+from kith.preferences.decisions import Decision, Decisions
 from kith.preferences.observation import Observation, class_of, digest
-from kith.preferences.rulings import Ruling, Rulings
 from kith.text.names import name_key
 from kith.text.stamps import DAY, MINUTE
 from kith.types import CueFamily, FacetClass, FacetState, UserState
@@ -93,7 +93,7 @@ class Belief:
     score: Score
     rivals: list[Score] = field(default_factory=list)
     #: The decision that holds it pinned or forgotten.
-    ruling: Ruling | None = None
+    decision: Decision | None = None
     stability: float = 0
     state: FacetState = "dropped"
     is_over_budget: bool = False
@@ -104,15 +104,15 @@ class Belief:
 
     @property
     def user_state(self) -> UserState:
-        if self.ruling is None:
+        if self.decision is None:
             return "auto"
-        return "forgotten" if self.ruling.action == "forget" else "pinned"
+        return "forgotten" if self.decision.action == "forget" else "pinned"
 
     @property
     def rests_on_agent(self) -> bool:
         """Whether it would not stand where it does but for an agent's word."""
-        if self.ruling:
-            return self.ruling.origin == "agent"
+        if self.decision:
+            return self.decision.origin == "agent"
         score = self.score
         own = [one for one in score.evidence if one.origin != "agent"]
         alone = Score(score.value, own, score.half_life_days, score.now)
@@ -121,12 +121,12 @@ class Belief:
         )
 
 
-def beliefs(observations: Iterable[Observation], rulings: Rulings, now: int) -> list[Belief]:
+def beliefs(observations: Iterable[Observation], decisions: Decisions, now: int) -> list[Belief]:
     """By class, then the most stable first."""
     found = [
         belief
-        for facet, some in _by_facet(observations, rulings).items()
-        if (belief := _belief(facet, some, rulings, now))
+        for facet, some in _by_facet(observations, decisions).items()
+        if (belief := _belief(facet, some, decisions, now))
     ]
     found.sort(key=lambda one: (-one.stability, one.facet))
     _apply_budgets(found)
@@ -134,40 +134,46 @@ def beliefs(observations: Iterable[Observation], rulings: Rulings, now: int) -> 
 
 
 def _by_facet(
-    observations: Iterable[Observation], rulings: Rulings
+    observations: Iterable[Observation], decisions: Decisions
 ) -> dict[str, list[Observation]]:
     ordered = sorted(observations, key=lambda one: (one.at, one.quote, one.facet))
     head_of = wordings.families(one.facet for one in ordered if one.sign.is_free)
     grouped: defaultdict[str, list[Observation]] = defaultdict(list)
     for one in ordered:
         grouped[head_of.get(one.facet, one.facet)].append(one)
-    seen = {digest(one.facet) for one in ordered} if rulings.typed else set()
-    for ruling in rulings.typed:
-        if seen.isdisjoint(ruling.marks):
-            grouped.setdefault(ruling.name, [])
+    seen = {digest(one.facet) for one in ordered} if decisions.typed else set()
+    for decision in decisions.typed:
+        if seen.isdisjoint(decision.marks):
+            grouped.setdefault(decision.name, [])
     return grouped
 
 
-def _belief(facet: str, observed: list[Observation], rulings: Rulings, now: int) -> Belief | None:
+def _belief(
+    facet: str, observed: list[Observation], decisions: Decisions, now: int
+) -> Belief | None:
     names = list(dict.fromkeys([facet, *(one.facet for one in observed)]))
     half_life = HALF_LIFE_DAYS[class_of(facet)]
     by_value: defaultdict[str, list[Observation]] = defaultdict(list)
     for one in observed:
-        if rulings.counts(one):
+        if decisions.counts(one):
             by_value["" if one.sign.is_free else name_key(one.sign.value)].append(one)
     scores = [
         Score(some[-1].sign.value, _distinct(some), half_life, now) for some in by_value.values()
     ]
     scores.sort(key=lambda one: (-one.stability, -one.newest, one.value))
-    ruling = rulings.on(names) or rulings.forget_of_a_wording(facet)
-    if ruling and ruling.action == "pin" and (value := ruling.value_among(observed)) is not None:
+    decision = decisions.on(names) or decisions.forget_of_a_wording(facet)
+    if (
+        decision
+        and decision.action == "pin"
+        and (value := decision.value_among(observed)) is not None
+    ):
         own = by_value.get("") or by_value.get(name_key(value), [])
         rivals = [one for one in scores if not own or one.value != own[-1].sign.value]
         score = Score(value, _distinct(own), half_life, now)
-        return Belief(facet, names, score, rivals, ruling, math.inf, "active")
-    if ruling and ruling.action == "forget" and observed:
+        return Belief(facet, names, score, rivals, decision, math.inf, "active")
+    if decision and decision.action == "forget" and observed:
         score = scores[0] if scores else Score(observed[-1].sign.value, [], half_life, now)
-        return Belief(facet, names, score, scores[1:], ruling)
+        return Belief(facet, names, score, scores[1:], decision)
     if not scores:
         return None
     stability = scores[0].stability
@@ -204,6 +210,6 @@ def _apply_budgets(most_stable_first: list[Belief]) -> None:
         if one.state != "active":
             continue
         used[one.facet_class] += 1
-        if used[one.facet_class] > BUDGET[one.facet_class] and one.ruling is None:
+        if used[one.facet_class] > BUDGET[one.facet_class] and one.decision is None:
             one.state, one.is_over_budget = "provisional" if pool > 0 else "candidate", True
             pool -= 1

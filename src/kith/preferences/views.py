@@ -79,7 +79,7 @@ def reasons(
         multiplier=score.multiplier,
         score=round(score.stability, 4),
         over_budget=belief.is_over_budget,
-        fades_at={} if belief.ruling else {s: zones.iso(at) for s, at in ends.items() if at},
+        fades_at={} if belief.decision else {s: zones.iso(at) for s, at in ends.items() if at},
         observations=tuple(observations(db, views, score.evidence[::-1][:most_observations])),
         rivals=tuple(
             types.RivalValue(

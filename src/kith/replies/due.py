@@ -84,20 +84,22 @@ def assess(case: Situation) -> Assessment:
     found = Assessment(_days(case.now - (answered_at or last.at)))
     stance = _stance(case)
     # A verdict, a reply or a refusal deals with what they had asked before it.
-    ruled_at = case.verdict[1] if case.verdict and case.verdict[0] != "follow" else None
+    decided_at = case.verdict[1] if case.verdict and case.verdict[0] != "follow" else None
     declined_at = stance.cited[0].row.at if stance and stance.kind == "declined" else None
-    dealt_with = max(filter(None, (answered_at, ruled_at, declined_at)), default=-(2**62))
+    dealt_with = max(filter(None, (answered_at, decided_at, declined_at)), default=-(2**62))
     asked, promised = _asked(case, dealt_with), _promised(case, declined_at)
     if not (asked or is_mine or stance) and last.at > dealt_with:
         asked = _unanswered(last, found.silent_days)
     found.reasons = [*asked, *promised]
     found.action = "answer" if asked else "keep_promise" if promised else None
-    is_ruled = ruled_at is not None and all(mine or row.at <= ruled_at for row, mine in case.talk)
+    is_decided = decided_at is not None and all(
+        mine or row.at <= decided_at for row, mine in case.talk
+    )
     _propose(case, found, stance)
     if found.action:
         if found.silent_days >= _CHASE_AFTER:
             found.reasons.append(Reason("silence", f"no message for {_span(found.silent_days)}", 0))
-    elif is_ruled and case.verdict and _holds_back(case, *case.verdict):
+    elif is_decided and case.verdict and _holds_back(case, *case.verdict):
         found.omitted_as = f"verdict_{case.verdict[0]}"
     else:
         _chase(case, found, stance, is_awaited=is_mine or answered_at is not None)

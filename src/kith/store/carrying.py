@@ -38,11 +38,11 @@ def adopt_salt(db: Connection, new: bytes) -> None:
 
 
 def erasures(db: Connection) -> list[Erasure]:
-    ruled = list(db.execute("SELECT id, at, value FROM decisions WHERE kind = 'erase'"))
+    decided = list(db.execute("SELECT id, at, value FROM decisions WHERE kind = 'erase'"))
     query = "SELECT mark FROM tombstones WHERE decision_id = ?"
     return [
         Erasure(key, at, of, frozenset(mark for (mark,) in db.execute(query, (key,))))
-        for key, at, of in ruled
+        for key, at, of in decided
     ]
 
 

@@ -1,4 +1,4 @@
-"""What the user ruled about accounts and conversations."""
+"""What the user decided, in order. The features give the values their meaning."""
 
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple

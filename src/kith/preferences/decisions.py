@@ -16,7 +16,7 @@ from kith.store import decisions
 from kith.store.database import Transaction
 
 
-class Ruling(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True):
     action: Literal["pin", "unpin", "forget", "reset"]
     origin: Literal["user", "agent"]
     #: The digests of the facet's names.
@@ -34,30 +34,30 @@ class Ruling(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.value or next((one for one in values if digest(one) == self.value_mark), None)
 
 
-class Rulings:
-    def __init__(self, dated: Iterable[tuple[int, Ruling]] = ()) -> None:
-        self._latest: dict[str, tuple[int, Ruling]] = {}
-        self._reset: tuple[int, Ruling] | None = None
-        for rank, (at, ruling) in enumerate(dated):
-            self._latest |= dict.fromkeys(ruling.marks, (rank, ruling))
-            if ruling.action == "reset":
-                self._reset = at, ruling
+class Decisions:
+    def __init__(self, dated: Iterable[tuple[int, Decision]] = ()) -> None:
+        self._latest: dict[str, tuple[int, Decision]] = {}
+        self._reset: tuple[int, Decision] | None = None
+        for rank, (at, decision) in enumerate(dated):
+            self._latest |= dict.fromkeys(decision.marks, (rank, decision))
+            if decision.action == "reset":
+                self._reset = at, decision
         #: Those that hold, oldest first.
-        self.standing = [ruling for _, ruling in sorted(dict(self._latest.values()).items())]
+        self.standing = [decision for _, decision in sorted(dict(self._latest.values()).items())]
         self.typed = [one for one in self.standing if one.value]
         self._has_forgets = any(one.action == "forget" for one in self.standing)
 
-    def on(self, names: Iterable[str]) -> Ruling | None:
+    def on(self, names: Iterable[str]) -> Decision | None:
         """The latest decision on any of a facet's names."""
         found = [self._latest.get(digest(name)) for name in names] if self._latest else []
         return max(filter(None, found), key=lambda one: one[0], default=(0, None))[1]
 
-    def forget_of_a_wording(self, facet: str) -> Ruling | None:
+    def forget_of_a_wording(self, facet: str) -> Decision | None:
         """Of the same in more words or in fewer, whose messages may be gone."""
         if not self._has_forgets:
             return None
-        ruling = self.on([as_a_part(facet), *wordings.shortenings(facet)])
-        return ruling if ruling and ruling.action == "forget" else None
+        decision = self.on([as_a_part(facet), *wordings.shortenings(facet)])
+        return decision if decision and decision.action == "forget" else None
 
     def counts(self, observation: Observation) -> bool:
         if self._reset is None:
@@ -71,10 +71,10 @@ def as_a_part(facet: str) -> str:
     return f"part of {facet}"
 
 
-def load(db: Transaction) -> Rulings:
+def load(db: Transaction) -> Decisions:
     stored = (one for one in decisions.in_order(db) if one.kind == "preference")
-    return Rulings((one.at, msgspec.json.decode(one.value, type=Ruling)) for one in stored)
+    return Decisions((one.at, msgspec.json.decode(one.value, type=Decision)) for one in stored)
 
 
-def record(db: Transaction, now: int, ruling: Ruling) -> None:
-    decisions.record(db, now, "preference", msgspec.json.encode(ruling).decode())
+def record(db: Transaction, now: int, decision: Decision) -> None:
+    decisions.record(db, now, "preference", msgspec.json.encode(decision).decode())

@@ -79,15 +79,15 @@ def carry_over(
     directory = Directory(db, hide_private=False)
     person_of = {key: person for person in directory.people.values() for key in person.accounts}
     by_person: defaultdict[Decided, list[int]] = defaultdict(list)
-    for account_id, ruling in decided.items():
-        by_person[ruling].append(account_id)
-    for ruling, theirs in by_person.items():
+    for account_id, decision in decided.items():
+        by_person[decision].append(account_id)
+    for decision, theirs in by_person.items():
         persons = {person_of[key] for key in theirs}
         if len(persons) > 1 and not any(person.is_me for person in persons):
             decisions.record(db, now, "merge", accounts=theirs)
-        if ruling.name and not any(person.given_name for person in persons):
-            decisions.record(db, now, "rename", ruling.name, accounts=theirs)
-        if ruling.private and not all(person.private for person in persons):
+        if decision.name and not any(person.given_name for person in persons):
+            decisions.record(db, now, "rename", decision.name, accounts=theirs)
+        if decision.private and not all(person.private for person in persons):
             decisions.record(db, now, "private", True, accounts=theirs)
     for person in {person_of[key] for key in decided}:
         # Namesakes who were parted there have just been joined by their name here.
