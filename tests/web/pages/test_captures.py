@@ -6,6 +6,7 @@ from kith.screens import joining
 from kith.web.pages import uploads, watching
 from tests.captures.conftest import pictures  # noqa: F401
 from tests.captures.support import TALK, chat, misread, stored
+from tests.screens.scrolls import Said, Scroll
 from tests.web.pages.clerk import MARKUP, Clerk, words
 
 BUDGET = "我们家预算大概15万左右"
@@ -49,6 +50,23 @@ def test_screenshots_are_previewed_filed_and_reviewed_beside_their_image(new_sit
     tab.get_by_role("button", name="They did").click()
     tab.get_by_text("Filed.").wait_for()
     assert stored(kith) == talk and tab.locator("article").count() == 0
+
+
+def test_in_a_group_the_member_who_said_it_is_named(new_site, shots):
+    said = [
+        Said("周六去爬山吗", sender="阿青"),
+        Said("几点集合", sender="老吴"),
+        Said("八点", True),
+    ]
+    screen = misread(Scroll(said, "周末山友", members=12).screen(0), "几点集合", doubt="unclear")
+    clerk, kith = Clerk(new_site), new_site.kith()
+    preview = clerk.upload(*shots(screen))
+    assert 'value="group" selected' in preview.text
+
+    filed = clerk.post(f"{preview.url.path}/screenshots", kind="group", name="周末山友")
+    assert "Member's name" in words(filed)
+    clerk.post(f"/captures/{kith.captures.log()[0].held[0].id}/speaker", speaker="老吴")
+    assert [one.sender for one in kith.messages.list() if not one.is_me] == ["阿青", "老吴"]
 
 
 def test_screenshots_of_several_chats_go_under_their_titles(new_site, shots):

@@ -63,6 +63,7 @@ def test_pasted_text_is_given_its_day_in_chinese(new_site, visit):
     tab.locator("textarea").fill("王姐 09:30\n预算20万\n\n小周 09:31\n好的\n\n王姐 09:32\n周六见\n")
     tab.get_by_role("button", name="预览").click()
     tab.get_by_label("无日期消息是哪一天").fill("2025-03-14")
+    assert tab.get_by_role("button", name="导入").is_disabled()
     tab.get_by_role("button", name="重新读取").click()
     tab.get_by_text("3 条消息 · 2025-03-14").first.wait_for()
     tab.get_by_label("我不在这些聊天里").check()

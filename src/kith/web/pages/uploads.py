@@ -60,7 +60,8 @@ class Upload:
         """An error or a warning, without the server's folders."""
         if self._folder:
             for folder in (str(self._folder), self._folder.as_posix()):
-                words = re.sub(re.escape(folder) + r"(?:[/\\]|: )?", "", words)
+                words = re.sub(re.escape(folder) + r"[/\\]", "", words)
+                words = words.replace(folder, f"{self.names[0]}, …")
         return words
 
     @contextmanager

@@ -1,9 +1,16 @@
-// The drop zone, and the browser's time zone. The forms work without it.
+// The browser's time zone, a preview's dates and the drop zone. The forms work without it.
 "use strict";
 
 const zones = document.querySelector("select[data-propose-zone]");
 const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 if (zones && [...zones.options].some((option) => option.value === ownZone)) zones.value = ownZone;
+
+// An import goes by the dates of the preview, so a change must be read again first.
+const dates = document.querySelector("form.dates");
+dates?.addEventListener("input", () => {
+  document.getElementById("import")?.setAttribute("disabled", "");
+  dates.querySelector("button").classList.add("primary");
+});
 
 const drop = document.querySelector(".drop");
 if (drop) {
