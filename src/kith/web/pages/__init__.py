@@ -1,5 +1,6 @@
 """The workbench's pages. Each module has the routes of one part, and renders the API's results."""
 
+import mimetypes
 from pathlib import Path
 
 from fastapi import Depends, FastAPI
@@ -37,4 +38,7 @@ _PARTS = (
 def install(app: FastAPI) -> None:
     for part in _PARTS:
         app.include_router(part.routes, include_in_schema=False, dependencies=[Depends(check_form)])
+    # The registry of Windows may give other types, which a browser would refuse.
+    for suffix, kind in {".js": "text/javascript", ".css": "text/css"}.items():
+        mimetypes.add_type(kind, suffix)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
