@@ -1,6 +1,6 @@
 """Holds what is derived against the ledger, and works it out again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import msgspec
 
@@ -20,6 +20,7 @@ from kith.store import (
 )
 from kith.store.database import Transaction
 from kith.store.segments import Segment
+from kith.text.quotes import first_few
 from kith.types import HealthCheck, Problem
 
 _SHOWN = 3
@@ -28,10 +29,12 @@ _SHOWN = 3
 def of_structure(db: Transaction) -> list[Problem]:
     """With any of these, nothing else that the store says can be relied on."""
     if gone := structure.missing(db):
-        message = f"the store lacks {_some(list(gone))}"
+        message = f"the store lacks {first_few(list(gone), _SHOWN)}"
         return [Problem(check="store", message=message, fixable=all(gone.values()))]
     if faults := structure.faults(db):
-        return [Problem(check="store", message=f"the store is damaged: {_some(faults)}")]
+        return [
+            Problem(check="store", message=f"the store is damaged: {first_few(faults, _SHOWN)}")
+        ]
     return []
 
 
@@ -42,7 +45,7 @@ def of_content(db: Transaction) -> Iterator[Problem]:
     wordings = "lacks {}", "holds {} that the ledger lacks", "has other words for {}"
     for wording, keys in zip(wordings, index_check.differences(db), strict=True):
         if keys:
-            named = _some([ids.public("msg", key) for key in keys[: _SHOWN + 1]])
+            named = first_few([ids.public("msg", key) for key in keys[: _SHOWN + 1]], _SHOWN)
             message = wording.format(f"{len(keys):,} message(s) ({named})")
             yield Problem(check="index", message=f"the search index {message}")
     damaged, baseless = _segment_faults(db)
@@ -101,7 +104,3 @@ def _quotes_in(segment: Segment) -> list[tuple[int, str]]:
         return list(desk.quotes_in(segment.content)) if desk else []
     except msgspec.DecodeError:  # Another version wrote it, so no read will use it.
         return []
-
-
-def _some(items: Sequence[str]) -> str:
-    return ", ".join(items[:_SHOWN]) + (", …" if len(items) > _SHOWN else "")

@@ -31,9 +31,3 @@ def seal(question: Question) -> str:
     """Ends a job's id, so that an answer counts only for the very material that was shown."""
     shown = f"{question.instructions}\n{question.material}"
     return hashlib.sha256(shown.encode()).hexdigest()[:10]
-
-
-def quoted(text: str, most: int) -> str:
-    """On one line, so that no message can pass for the next one."""
-    plain = " ".join(text.split())
-    return plain[:most] + "…" * (len(plain) > most)

@@ -8,6 +8,7 @@ import typer
 from kith.cli import output
 from kith.cli.options import Json, open_kith
 from kith.cli.output import counted
+from kith.text.quotes import first_few
 
 if TYPE_CHECKING:
     from kith import types
@@ -28,8 +29,7 @@ def agrees(statement: str) -> bool:
 
 def asking(yes: bool) -> "Confirm":
     def confirm(plan: "types.ErasePlan") -> bool:
-        titles = ", ".join(plan.conversations[:_TITLES_SHOWN])
-        titles += ", …" if len(plan.conversations) > _TITLES_SHOWN else ""
+        titles = first_few(plan.conversations, _TITLES_SHOWN)
         whole = f", with all of {counted(len(plan.conversations), 'conversation')} ({titles})"
         what = counted(plan.messages, "message") + (whole if plan.conversations else "")
         return agrees(f"This erases {what}, for good.")

@@ -7,6 +7,7 @@ from typing import IO, TYPE_CHECKING
 
 from kith.cli import output
 from kith.cli.output import line
+from kith.text.quotes import as_line
 
 if TYPE_CHECKING:
     from kith import Kith, types
@@ -32,8 +33,7 @@ def hint_at_file(kith: "Kith", given: str | None) -> None:
 
 
 def cell(text: str) -> str:
-    plain = " ".join(text.split())
-    return plain[:_CELL_CHARS] + "…" * (len(plain) > _CELL_CHARS)
+    return as_line(text, _CELL_CHARS)
 
 
 def generated(found: "types.Generated", render: "Renderer") -> None:

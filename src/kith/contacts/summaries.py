@@ -18,6 +18,7 @@ from kith.store.database import Transaction
 from kith.store.rows import Row
 from kith.text import numerals
 from kith.text.folding import fold
+from kith.text.quotes import as_line
 from kith.types import Card, Origin, Summary
 
 TASK = "summary"
@@ -147,7 +148,7 @@ def _step(
     room = _MATERIAL_CHARS
     for row in standing.behind[:most]:
         day = (views.timestamp(row.written) or "")[:10]
-        text = jobs.quoted(desk.views.veil(row.text), _MESSAGE_CHARS)
+        text = as_line(desk.views.veil(row.text), _MESSAGE_CHARS)
         lines.append(f"{day} {'US' if talk.is_mine(desk, row) else 'THEM'}: {text}".strip())
         rows.append(row)
         if (room := room - len(lines[-1])) < 0:

@@ -18,6 +18,7 @@ from kith.store.answers import AnswerRow, ClaimRow
 from kith.store.database import Transaction
 from kith.store.rows import Row
 from kith.store.scope import Scope
+from kith.text.quotes import as_line
 from kith.types import Origin
 
 TASK = "facts"
@@ -56,7 +57,7 @@ def due(desk: Desk, chat: ConversationEntry) -> Iterator[tuple[list[Row], int]]:
 def job(desk: Desk, chat: ConversationEntry, window: list[Row], lead: int) -> Job:
     lines = (
         f"{number}. {'US' if talk.is_mine(desk, row) else 'THEM'}: "
-        + jobs.quoted(desk.views.veil(row.text), _MESSAGE_CHARS)
+        + as_line(desk.views.veil(row.text), _MESSAGE_CHARS)
         for number, row in enumerate(window, 1)
     )
     question = Question(

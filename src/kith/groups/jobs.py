@@ -7,7 +7,6 @@ from typing import Any
 
 import msgspec
 
-from kith.claims import jobs
 from kith.claims.jobs import Job, Outcome
 from kith.groups import excerpts
 from kith.groups.desk import Desk
@@ -22,6 +21,7 @@ from kith.models.endpoint import Question
 from kith.store import messages
 from kith.store.database import Transaction
 from kith.text import wordlists
+from kith.text.quotes import as_line
 from kith.text.tokens import width
 from kith.types import DigestVersion, Origin
 
@@ -140,7 +140,7 @@ class _Material:
 
     def __init__(self, desk: Desk, checks: Checks, name: Name, for_bot: list[Said]) -> None:
         self._checks, self._brief, self._for_bot = checks, desk.brief(checks, name), set(for_bot)
-        self._head = [f"GROUP: {jobs.quoted(desk.title, _NOTE_CHARS)}", f"DAYS: {name.dates}"]
+        self._head = [f"GROUP: {as_line(desk.title, _NOTE_CHARS)}", f"DAYS: {name.dates}"]
         self._head += (f"KNOWN: {fact}" for fact in self._sayable(memory.facts(desk.folder)))
 
     def of(self, lines: list[Said]) -> str:
@@ -168,7 +168,7 @@ class _Material:
             # No sentence could rest on it, so it need not leave the machine.
             is_private = said.excerpt and not self._checks.may_quote(said)
             is_unnamed = self._checks.discretion.names_the_unnamed(said.words)
-            shown = jobs.quoted(said.words, _MESSAGE_CHARS)
+            shown = as_line(said.words, _MESSAGE_CHARS)
             return "[withheld]" if is_private or is_unnamed else shown
         if said.link:
             return f"[shared] 《{said.link.title}》 {said.link.url}"
@@ -178,4 +178,4 @@ class _Material:
 
     def _sayable(self, notes: list[str]) -> list[str]:
         named = self._checks.discretion.names_the_unnamed
-        return [jobs.quoted(one, _NOTE_CHARS) for one in notes if not named(one)]
+        return [as_line(one, _NOTE_CHARS) for one in notes if not named(one)]

@@ -10,6 +10,7 @@ from kith.ledger.spool import Spool
 from kith.sources import detect, walk, wordless
 from kith.sources.files import InputFile
 from kith.sources.source import ReadOptions, Source
+from kith.text.quotes import first_few
 from kith.types import Progress
 
 _NAMES_SHOWN = 3
@@ -77,8 +78,7 @@ def _passed_over(unknown: list[InputFile]) -> list[str]:
     ]
     if not names:
         return []
-    shown = ", ".join(names[:_NAMES_SHOWN]) + (", …" if len(names) > _NAMES_SHOWN else "")
-    return [f"{len(names)} file(s) were not read as chats: {shown}"]
+    return [f"{len(names)} file(s) were not read as chats: {first_few(names, _NAMES_SHOWN)}"]
 
 
 def _nothing_in(

@@ -22,6 +22,7 @@ from kith.store.database import Transaction
 from kith.store.rows import Row
 from kith.store.scope import Scope
 from kith.text import wordlists
+from kith.text.quotes import as_line
 from kith.types import Origin, ProposedFacet
 
 _PROMPT_VERSION = "1"
@@ -124,7 +125,7 @@ def _job(views: Views, chat: ConversationEntry, turns: list[Row]) -> Job:
     question = Question(
         instructions=wordlists.beside(__file__)["facets"][0].format(options="\n".join(options)),
         material="\n".join(
-            f"{number}. {jobs.quoted(views.veil(row.text), _MESSAGE_CHARS)}"
+            f"{number}. {as_line(views.veil(row.text), _MESSAGE_CHARS)}"
             for number, row in enumerate(turns, 1)
         ),
         answer_schema=strict(facets={"type": "array", "items": facet, "maxItems": _SIZE}),

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
+from kith.text.quotes import clipped
 from kith.types import Violation
 
 #: Given a value and its path.
@@ -26,7 +27,7 @@ def shown(value: object) -> str:
         return "an object" if isinstance(value, dict) else "an array"
     text = json.dumps(value, ensure_ascii=False, default=str)
     text = text.encode(errors="replace").decode()
-    return text if len(text) <= _SHOWN_CHARS else f"{text[:_SHOWN_CHARS]}…"
+    return clipped(text, _SHOWN_CHARS)
 
 
 def value_that(is_right: Callable[[Any], object], expected: str) -> Shape:

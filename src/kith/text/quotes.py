@@ -1,4 +1,4 @@
-"""Cuts a long text down to a quote that is still verbatim."""
+"""Cuts down what is too long to show: to a verbatim quote, or with a mark where it was cut."""
 
 import re
 from collections.abc import Sequence
@@ -18,3 +18,16 @@ def shortened(text: str, limit: int, focus: Sequence[str] = ()) -> str:
                 start = 0 if fits else min(max(0, found.start() - limit // 3), len(text) - limit)
                 return text[start : start + limit]
     return text[:limit]
+
+
+def clipped(text: str, limit: int) -> str:
+    return text[:limit] + "…" * (len(text) > limit)
+
+
+def as_line(text: str, limit: int) -> str:
+    """On one line, so that no message can pass for the next one."""
+    return clipped(" ".join(text.split()), limit)
+
+
+def first_few(items: Sequence[str], limit: int) -> str:
+    return ", ".join(items[:limit]) + ", …" * (len(items) > limit)
