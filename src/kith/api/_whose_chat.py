@@ -74,7 +74,7 @@ def _contact(now: Snapshot, name: str) -> Chosen:
         raise InvalidArgumentError(f"{name} is you; name the person whom the chat is with")
     chats = filter(_may_be_wechat, bearers[0].chats)
     shown = bearers[0].name if ids.key_of("person", name) else name
-    return Chosen(shown, False, max(chats, key=_recency, default=None), bearers[0])
+    return Chosen(shown, False, max(chats, key=ConversationEntry.recency, default=None), bearers[0])
 
 
 def _group(now: Snapshot, name: str) -> Chosen:
@@ -110,7 +110,9 @@ def by_title(now: Snapshot, title: str, *, is_group: bool) -> list[Chosen]:
         groups = [Chosen(title, True, one) for one in alike if one.is_group]
         listed = [Chosen(title, True, only_listed=one) for one in alike if _is_empty(one)]
         return groups or listed[:1]
-    direct = sorted((one for one in alike if not one.is_group and one.others), key=_recency)
+    direct = sorted(
+        (one for one in alike if not one.is_group and one.others), key=ConversationEntry.recency
+    )
     return list(
         {one.others[0]: Chosen(title, False, one, one.others[0]) for one in direct}.values()
     )
@@ -150,10 +152,6 @@ def _may_be_wechat(conversation: ConversationEntry) -> bool:
 
 def _is_empty(conversation: ConversationEntry) -> bool:
     return not any(sender.row.messages for sender in conversation.senders)
-
-
-def _recency(conversation: ConversationEntry) -> tuple[int, int]:
-    return max((one.row.last_at or 0 for one in conversation.senders), default=0), conversation.id
 
 
 def _ambiguous(name: str, candidates: list[str]) -> AmbiguousNameError:

@@ -6,7 +6,7 @@ import typer
 
 from kith.cli import output
 from kith.cli.browsing import NOTHING_YET, NamePart
-from kith.cli.options import Json, open_kith
+from kith.cli.options import Json, Person, open_kith
 
 if TYPE_CHECKING:
     from kith import types
@@ -14,8 +14,6 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 people = typer.Typer(help="List the people in your chats, and say who is who.")
 commands.add_typer(people, name="people")
-
-Who = Annotated[str, typer.Argument(help="A name or id.")]
 
 
 @people.callback(invoke_without_command=True)
@@ -47,7 +45,7 @@ def list_people(context: typer.Context, name: NamePart = None, as_json: Json = F
 
 
 @people.command()
-def show(context: typer.Context, person: Who, as_json: Json = False) -> None:
+def show(context: typer.Context, person: Person, as_json: Json = False) -> None:
     """Show a person's accounts, and the names that they have had."""
     kith = open_kith(context)
 
@@ -73,7 +71,7 @@ def show(context: typer.Context, person: Who, as_json: Json = False) -> None:
 @people.command()
 def merge(
     context: typer.Context,
-    person: Who,
+    person: Person,
     others: Annotated[list[str], typer.Argument(help="Who else is the same person.")],
     as_json: Json = False,
 ) -> None:
@@ -84,7 +82,7 @@ def merge(
 @people.command()
 def split(
     context: typer.Context,
-    person: Who,
+    person: Person,
     account: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Split this account off.")
     ] = None,
@@ -109,13 +107,13 @@ def split(
 
 
 @people.command()
-def rename(context: typer.Context, person: Who, name: str, as_json: Json = False) -> None:
+def rename(context: typer.Context, person: Person, name: str, as_json: Json = False) -> None:
     """Give someone your own name for them. Their earlier names still find them."""
     output.show(open_kith(context).people.rename(person, name), as_json, _render_summary)
 
 
 @people.command()
-def me(context: typer.Context, person: Who, as_json: Json = False) -> None:
+def me(context: typer.Context, person: Person, as_json: Json = False) -> None:
     """Say that this person is you, not whoever was taken for you in their chats."""
     output.show(open_kith(context).people.set_me(person), as_json, _render_summary)
 

@@ -13,7 +13,6 @@ from kith.text import contact_details
 from kith.types import Basis, Origin
 
 AFFIRMING = ("is", "instead", "also")
-_SECRETS = ("id number", "card", "key")
 
 
 class ContactChecks:
@@ -67,4 +66,4 @@ class ContactChecks:
         if self._schema.fields[proposal.field].type != "text" or proposal.value is None:
             return False
         items = proposal.value if isinstance(proposal.value, list) else [proposal.value]
-        return any(one.kind in _SECRETS for item in items for one in contact_details.find(item))
+        return any(map(contact_details.has_secret, items))

@@ -81,6 +81,10 @@ class ConversationEntry:
         names = [person.name for person in self.others] or ["Me"]
         return ", ".join(names[:3]) + (f" +{len(names) - 3}" if len(names) > 3 else "")
 
+    def recency(self) -> tuple[int, int]:
+        """Sorts conversations by their last message."""
+        return max((one.row.last_at or 0 for one in self.senders), default=0), self.id
+
     @property
     def key(self) -> str:
         """The same for this chat when it is imported afresh, as far as its file tells."""

@@ -35,7 +35,7 @@ def with_person(
         raise InvalidArgumentError(f"{person.name} is you; name the person whom the chat is with")
     chats = [one for one in person.chats if not platform or one.platform == platform.casefold()]
     if chats:
-        return within(directory, settings, max(chats, key=_last_at), person)
+        return within(directory, settings, max(chats, key=ConversationEntry.recency), person)
     account = next(iter(person.accounts.values()))
     return _begun(directory, settings, person.name, platform or account.platform, person)
 
@@ -122,7 +122,3 @@ def _check_apart(my_name: str, their_name: str) -> None:
 
 def _latest(senders: list[Sender]) -> Sender | None:
     return max(senders, key=lambda one: (one.row.last_at or 0, one.row.id), default=None)
-
-
-def _last_at(conversation: ConversationEntry) -> tuple[int, int]:
-    return max((one.row.last_at or 0 for one in conversation.senders), default=0), conversation.id

@@ -2,11 +2,10 @@
 
 from typing import Annotated, Any
 
-import msgspec
 from pydantic import Field
 
 from kith.api.kith import Kith
-from kith.mcp.registering import Registrar, Text
+from kith.mcp.registering import Registrar, Text, as_object
 from kith.types import DraftCheck
 
 Person = Annotated[str | None, Field(description="The recipient's name.")]
@@ -20,19 +19,19 @@ def add_personamcps(tool: Registrar, kith: Kith, *, repeat_profile: bool) -> Non
     @tool("How I write")
     def get_style_profile(context: Context = None) -> dict[str, Any]:
         """The user's measured length, casing, punctuation, words and habits."""
-        return _object(kith.style.profile(context))
+        return as_object(kith.style.profile(context))
 
     @tool("How I write to one person")
     def get_person_style(person: str) -> dict[str, Any]:
         """The user's style with this person, and how it differs from their usual self."""
-        return _object(kith.style.person(person))
+        return as_object(kith.style.person(person))
 
     @tool("Search my own messages")
     def search_messages(
         query: Text, person: Person = None, platform: str | None = None, limit: Limit = 5
     ) -> dict[str, Any]:
         """Find messages that the user wrote, with any word of the query."""
-        return _object(kith.style.search(query, person=person, platform=platform, limit=limit))
+        return as_object(kith.style.search(query, person=person, platform=platform, limit=limit))
 
     @tool("How I answered before")
     def find_similar_interactions(
@@ -46,7 +45,7 @@ def add_personamcps(tool: Registrar, kith: Kith, *, repeat_profile: bool) -> Non
         found = kith.style.similar(
             message, person=person, context=context, platform=platform, limit=limit
         )
-        return _object(found)
+        return as_object(found)
 
     @tool("Prepare to write as me")
     def get_writing_context(
@@ -60,12 +59,12 @@ def add_personamcps(tool: Registrar, kith: Kith, *, repeat_profile: bool) -> Non
             platform=platform,
             repeat_profile=repeat_profile,
         )
-        return _object(found)
+        return as_object(found)
 
     @tool("Summary of my voice")
     def get_persona_summary() -> dict[str, Any]:
         """The user's general style, and how much history it rests on."""
-        return _object(kith.style.summary())
+        return as_object(kith.style.summary())
 
 
 def add_check(tool: Registrar, kith: Kith) -> None:
@@ -77,8 +76,3 @@ def add_check(tool: Registrar, kith: Kith) -> None:
     ) -> list[DraftCheck]:
         """Score from 0 to 1 how much a draft sounds like the user, with what to change."""
         return kith.style.check(draft, person=person, context=context)
-
-
-def _object(result: object) -> dict[str, Any]:
-    converted: dict[str, Any] = msgspec.to_builtins(result)
-    return converted

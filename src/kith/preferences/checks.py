@@ -18,7 +18,6 @@ OPTIONS = {
     "style/language": ("zh", "en"),
 }
 _OF_ASSISTANTS = ("style/", "veto/", "tooling/")
-_SECRETS = ("id number", "card", "key")
 
 
 class PreferenceChecks:
@@ -62,7 +61,7 @@ class PreferenceChecks:
             return False
         from kith.text import contact_details  # Slow to load.
 
-        return any(one.kind in _SECRETS for one in contact_details.find(proposal.value.value))
+        return contact_details.has_secret(proposal.value.value)
 
 
 def gate(rows: Iterable[Row], mine: Collection[int], *, with_assistant: bool) -> Gate:

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 _TYPING = frozenset(map(slips.key, wordlists.beside(__file__)["typing"]))
 _MEMBER_COUNT = re.compile(r"(?<=\S)\s*[(（]\s*(\d{1,4})\s*[)）]\s*$")
 _ELLIPSIS = re.compile(r"[…⋯]+[.·]*|[.。·]{2,}")
-_LOOK_ALIKES = str.maketrans("oli", "011")
 # WeChat shortens only titles that fill the bar, so 李… is not a shortened 李先生.
 _LEAST_SHOWN = 4
 
@@ -70,4 +69,4 @@ def _is_name(seen: str, name: str) -> bool:
 
 
 def _key(name: str) -> str:
-    return slips.key(name).translate(_LOOK_ALIKES)
+    return slips.key(name).translate(slips.LOOK_ALIKES)

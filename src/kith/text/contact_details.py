@@ -84,6 +84,11 @@ def find_keys(text: str) -> list[Detail]:
     return list(_keys(text.translate(_PLAIN)))
 
 
+def has_secret(text: str) -> bool:
+    """An ID number, a card number or a key."""
+    return any(one.kind in ("id number", "card", "key") for one in find(text))
+
+
 def mask(text: str, label: str = "[{}]") -> str:
     """With `[phone]`, `[id number]`, `[card]` or `[key]` in the place of each."""
     pieces: list[str] = []

@@ -21,7 +21,7 @@ _NUMERALS = "".join(_LISTS["numerals"])
 # A lone 一 is as often a misread dash as a number.
 _DECISIVE = re.compile(rf"[\d{_NUMERALS}]{{2,}}|(?!一)[\d{_NUMERALS}{''.join(_LISTS['decisive'])}]")
 _NEGATION = re.compile(r"n['’]t\b|\b(?:not|no|never|cannot)\b", re.IGNORECASE)
-_LOOK_ALIKES = str.maketrans("oli", "011")
+LOOK_ALIKES = str.maketrans("oli", "011")
 
 _WEIGHT_PER_SLIP = 10
 _MOST_SLIPS = 12
@@ -76,9 +76,7 @@ def _unless_emoji(match: re.Match[str]) -> str:
 
 
 def _matcher(a: str, b: str) -> SequenceMatcher[str]:
-    return SequenceMatcher(
-        None, a.translate(_LOOK_ALIKES), b.translate(_LOOK_ALIKES), autojunk=False
-    )
+    return SequenceMatcher(None, a.translate(LOOK_ALIKES), b.translate(LOOK_ALIKES), autojunk=False)
 
 
 def _slips_allowed(text: str) -> int:
@@ -88,7 +86,7 @@ def _slips_allowed(text: str) -> int:
 def _close(a: str, b: str) -> bool:
     if abs(len(a) - len(b)) > _MOST_SLIPS or max(len(a), len(b)) > _LONGEST_COMPARED:
         return False
-    plain_a, plain_b = a.translate(_LOOK_ALIKES), b.translate(_LOOK_ALIKES)
+    plain_a, plain_b = a.translate(LOOK_ALIKES), b.translate(LOOK_ALIKES)
     if plain_a == plain_b:
         return True
     allowed = _slips_allowed(min(a, b, key=len))

@@ -1,17 +1,16 @@
 """Applies the rules in policy.toml to a text."""
 
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
-from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
 from kith.claims.privacy import lexicon, numbers, shapes
 from kith.claims.privacy.conditions import Condition, Marks
+from kith.text import wordlists
 from kith.text.folding import fold
 
 Use = Literal["digest", "profile"]
@@ -94,7 +93,7 @@ def _rules_by_subject(destination: str) -> dict[str, list[_Rule]]:
 
 @cache
 def _rules() -> list[_Rule]:
-    policy = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    policy = cast(dict[str, Any], wordlists.beside(__file__))
     return [
         _Rule(
             rule["category"],
