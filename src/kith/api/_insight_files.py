@@ -9,9 +9,8 @@ from operator import itemgetter
 from pathlib import Path
 
 from kith.errors import InputError
-from kith.insights import clock
 from kith.insights.talk import Speaker, Talk
-from kith.ledger import intake
+from kith.ledger import clock, intake
 from kith.ledger.rows import encode_parts
 from kith.ledger.spool import Piece, Signature, Spool
 from kith.ledger.views import timestamp

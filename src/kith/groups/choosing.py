@@ -13,6 +13,7 @@ from kith.groups.files.saved import Name
 from kith.groups.period import Period
 from kith.groups.stretch import Stretch
 from kith.store.accounts import ME
+from kith.text import zones
 from kith.text.stamps import DAY
 
 _POSTED = re.compile(r"(?:群聊精华|Group Digest) · (?:\S+ ~ )?(\d{4}-\d\d-\d\d)")
@@ -78,7 +79,7 @@ def _recent(desk: Desk, written: str, now: int) -> Period | None:
     if length is None:
         raise InvalidArgumentError(f"'{written}' is not a length of time like 7d or 24h")
     if written.strip()[-1] in "dD天":
-        today = period.on_the_clock(now, desk.zone).date()
+        today = zones.day_of(now, desk.zone)
         return Period(today - timedelta(days=length // DAY - 1), today)
     new = period.following(desk.db, desk.group.id, (now - length, -1), desk.zone)
     return new and _losing_nothing(desk, new)

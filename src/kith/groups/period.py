@@ -1,11 +1,12 @@
 """Which messages a digest covers."""
 
 import re
-from datetime import date, datetime, timedelta, tzinfo
+from datetime import date, tzinfo
 
 from msgspec import Struct
 
 from kith.errors import InvalidArgumentError
+from kith.ledger.clock import said_at
 from kith.store import messages
 from kith.store.database import Transaction
 from kith.store.rows import Row
@@ -17,7 +18,6 @@ from kith.text.stamps import DAY, HOUR
 Position = tuple[int, int]
 
 MOST_MESSAGES = 50_000
-_EPOCH = datetime(1970, 1, 1)
 _LENGTH = re.compile(r"([1-9]\d{0,3}) ?(h|d|小时|天)", re.IGNORECASE)
 
 
@@ -40,18 +40,6 @@ def length_of(written: str) -> int | None:
     return int(found[1]) * (HOUR if found[2].lower() in ("h", "小时") else DAY) if found else None
 
 
-def on_the_clock(at: int, zone: tzinfo) -> datetime:
-    moment = _EPOCH.replace(tzinfo=zone) + timedelta(milliseconds=at)
-    return zone.fromutc(moment).replace(tzinfo=None)
-
-
-def time_of(row: Row, zone: tzinfo) -> datetime:
-    """An instant in the configured zone; any other time as it was written."""
-    if row.written is not None and row.time_basis != "instant":
-        return _EPOCH + timedelta(milliseconds=row.written)
-    return on_the_clock(row.at, zone)
-
-
 def rows_in(db: Transaction, conversation_id: int, period: Period, zone: tzinfo) -> list[Row]:
     """Without notices."""
     scope = Scope(
@@ -63,7 +51,7 @@ def rows_in(db: Transaction, conversation_id: int, period: Period, zone: tzinfo)
         if (
             row.kind != "notice"
             and is_new
-            and period.first <= time_of(row, zone).date() <= period.last
+            and period.first <= said_at(row, zone).date() <= period.last
         ):
             rows.append(row)
         if len(rows) > MOST_MESSAGES:
@@ -83,10 +71,10 @@ def following(
     last = last_day(db, conversation_id, zone)
     if first is None or last is None:
         return None
-    day = time_of(first, zone).date()
+    day = said_at(first, zone).date()
     return Period(day, max(day, last), after, is_incremental=True)
 
 
 def last_day(db: Transaction, conversation_id: int, zone: tzinfo) -> date | None:
     spoken = (r for r in messages.newest_first(db, conversation_id, Scope()) if r.kind != "notice")
-    return next((time_of(row, zone).date() for row in spoken), None)
+    return next((said_at(row, zone).date() for row in spoken), None)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from kith.groups import aliases, period
+from kith.groups import aliases
 from kith.groups.desk import Desk
 from kith.groups.draft import Portrait, Sentence
 from kith.groups.files import history, memory, profiles, saved
@@ -16,6 +16,7 @@ from kith.groups.period import Period
 from kith.groups.stretch import Stretch
 from kith.groups.writing import answers, composing, layout, loose_ends
 from kith.groups.writing.checks import Checks
+from kith.ledger.clock import said_at
 from kith.store import group_folders
 from kith.types import Digest, DigestVersion
 
@@ -30,9 +31,7 @@ def write(desk: Desk, covered: Period, version: DigestVersion, options: Options)
     for one in stored:
         checks.take_over(one.refused, one.fixed)
     composed = composing.compose(checks, desk.brief(checks, name), [one.draft for one in stored])
-    first, last = (
-        f"{period.time_of(stretch.said[end].row, desk.zone):{history.TIME}}" for end in (0, -1)
-    )
+    first, last = (f"{said_at(stretch.said[end].row, desk.zone):{history.TIME}}" for end in (0, -1))
     times = (first, last) if covered.is_incremental else None
     heading = layout.Heading(
         desk.title, name.dates, version, covered.days > 1, times, options.most_portraits

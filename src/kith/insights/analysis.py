@@ -8,12 +8,13 @@ from itertools import compress, islice
 from operator import itemgetter
 from typing import TypeVar
 
-from kith.insights import clock, findings, intents, obligations, sentiment
+from kith.insights import findings, intents, obligations, sentiment
 from kith.insights.keywords import Keywords
 from kith.insights.requirements import Found, may_require, requirements
 from kith.insights.rhythm import Rhythm
 from kith.insights.talk import QUOTE_CHARS, Talk, obligation
 from kith.insights.wording import Language, Wording
+from kith.ledger import clock
 from kith.store.rows import LOOSE, Row
 from kith.text.folding import fold
 from kith.text.quotes import shortened

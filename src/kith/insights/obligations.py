@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from datetime import tzinfo
 from itertools import islice, zip_longest
 
-from kith.insights import acts, clock
+from kith.insights import acts
 from kith.insights.acts import Sentence, cue
 from kith.insights.open_items import Item, Kind, Open, OpenItems
+from kith.ledger import clock
 from kith.ledger.rows import parts_of
 from kith.store.rows import Row
 from kith.text.folding import fold

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 
-from kith.groups import cues, excerpts, period
+from kith.groups import cues, excerpts
 from kith.groups.files.folder import Folder, checksum
 from kith.groups.stretch import Said
 from kith.groups.wording import Wording, in_any_language
 from kith.groups.writing.checks import Checks
 from kith.ledger import ids
+from kith.ledger.clock import said_at
 from kith.ledger.rows import parts_of
 from kith.store import group_folders
 
@@ -62,7 +63,7 @@ def update(
     for said in candidates:
         if said.row.id in taken or not _qualifies(said, checks, said in for_bot):
             continue
-        day = period.time_of(said.row, zone).date()
+        day = said_at(said.row, zone).date()
         for line in _enter(sections, said, str(day), say):
             group_folders.add_line(folder.db, folder.row.id, FILE, checksum(line), [said.row.id])
         written += 1

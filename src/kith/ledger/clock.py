@@ -1,4 +1,4 @@
-"""The speaker's clock, from which "tomorrow" is counted."""
+"""The speaker's clock, which tells a message's day and from which "tomorrow" is counted."""
 
 from datetime import datetime, timedelta, tzinfo
 from functools import lru_cache
