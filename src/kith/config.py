@@ -1,11 +1,9 @@
 """Where a home lies, and the settings in its `config.json`."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Annotated, Literal
+from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -164,21 +162,10 @@ def write_whole(path: Path, content: bytes) -> None:
     make_home(path.parent)
     scratch.sweep(path.parent)
     try:
-        with replacing(path) as out:
+        with scratch.replacing(path) as out:
             out.write(content)
     except OSError as error:
         raise StoreError(f"cannot write {path}: {error.strerror}") from None
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Writes a file in one step or not at all. Only its owner can read it."""
-    with scratch.file(path.parent) as (out, temporary):
-        yield out
-        out.flush()
-        os.fsync(out.fileno())
-        out.close()
-        scratch.put_in_place(temporary, path)
 
 
 def zone(name: str) -> ZoneInfo:

@@ -41,7 +41,18 @@ def folder(place: Path) -> Iterator[Path]:
         _remove_folder(path)
 
 
-def put_in_place(temporary: Path, path: Path) -> None:
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Writes a file in one step or not at all. Only its owner can read it."""
+    with file(path.parent) as (out, temporary):
+        yield out
+        out.flush()
+        os.fsync(out.fileno())
+        out.close()
+        _put_in_place(temporary, path)
+
+
+def _put_in_place(temporary: Path, path: Path) -> None:
     for pause in _PAUSES:
         with suppress(PermissionError):
             temporary.replace(path)

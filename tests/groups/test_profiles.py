@@ -4,7 +4,7 @@ import re
 import pytest
 import yaml
 
-from kith import config
+from kith import scratch
 from kith.errors import KithError
 from tests.groups.garden import DAY, GROUP, IDS, ROOM, on, read
 
@@ -130,7 +130,7 @@ def test_hand_edits_survive(garden):
 @pytest.mark.parametrize("written", [0, 2, 5])
 def test_a_run_that_dies_is_finished_by_the_next(garden, monkeypatch, written):
     garden.add(on(13)).add().digest(13)
-    replacing, turns = config.replacing, iter(range(99))
+    replacing, turns = scratch.replacing, iter(range(99))
 
     def failing(path):
         if next(turns) == written:
@@ -138,7 +138,7 @@ def test_a_run_that_dies_is_finished_by_the_next(garden, monkeypatch, written):
         return replacing(path)
 
     with monkeypatch.context() as patch:
-        patch.setattr(config, "replacing", failing)
+        patch.setattr(scratch, "replacing", failing)
         with pytest.raises(KithError, match="No space left"):
             garden.digest(None)
 

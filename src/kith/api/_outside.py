@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import IO
 
-from kith import config, scratch
+from kith import scratch
 from kith.api._arguments import as_destination
 from kith.api._home import Home
 from kith.errors import InvalidArgumentError, KithError
@@ -53,7 +53,7 @@ def write_file(path: Path, fill: Callable[[IO[bytes]], object]) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         scratch.sweep(path.parent)
-        with config.replacing(path) as out:
+        with scratch.replacing(path) as out:
             fill(out)
     except OSError as error:
         raise KithError(f"cannot write {path}: {error.strerror}") from None

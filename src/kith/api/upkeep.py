@@ -53,7 +53,7 @@ class Upkeep:
                 messages = _checked(home, folder)
                 made_at = zones.iso(home.now())
                 manifest = _archive.Manifest(_archive.FORMAT, made_at, [config.STORE, *names])
-                with config.replacing(path) as out:
+                with scratch.replacing(path) as out:
                     _archive.write(out, folder, manifest)
             size = path.stat().st_size
         if not _elsewhere.note(home.path, path):

@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from kith import config
+from kith import scratch
 from kith.errors import StoreError
 
 _MARKER = re.compile(
@@ -112,7 +112,7 @@ def write(path: Path, document: Document) -> None:
     try:
         real = path.resolve()
         mode = stat.S_IMODE(real.stat().st_mode) if real.exists() else None
-        with config.replacing(real) as out:
+        with scratch.replacing(real) as out:
             out.write(document.text.encode(errors="surrogateescape"))
         if mode is not None:
             real.chmod(mode)

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from hashlib import blake2b
 from pathlib import Path
 
-from kith import config
+from kith import scratch
 from kith.errors import InputError, KithError
 from kith.store import group_folders
 from kith.store.database import Transaction
@@ -138,7 +138,7 @@ class Folder:
                     path.unlink(missing_ok=True)
                 elif found != content:
                     path.parent.mkdir(parents=True, exist_ok=True)
-                    with config.replacing(path) as out:
+                    with scratch.replacing(path) as out:
                         out.write(content)
         group_folders.clear_queue(self.db, self.row.id)
 
