@@ -8,10 +8,10 @@ from typing import Any
 import msgspec
 
 from kith.api import _ask_material, _asking, _recalling
-from kith.api._ask_checks import Checker, Said
 from kith.api._home import Home
 from kith.api._snapshot import Snapshot
 from kith.claims.jobs import Job, Outcome
+from kith.claims.statements import Checker, Said
 from kith.errors import KithError, NotFoundError, StoreError
 from kith.models.endpoint import Endpoint, ModelFailure, Question, Usage
 from kith.store import changes, decisions

@@ -7,8 +7,8 @@ from typing import Any
 from msgspec import structs
 
 from kith import config
-from kith.api._ask_checks import Shown
 from kith.api._snapshot import Snapshot
+from kith.claims.statements import Shown
 from kith.ledger import ids, views
 from kith.models.answer_schema import strict
 from kith.models.endpoint import Question

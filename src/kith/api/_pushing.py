@@ -8,12 +8,12 @@ from kith import config
 from kith.api import _live
 from kith.api._arguments import checked_text
 from kith.api._home import Home
-from kith.api._push_targets import Target, Targets, is_private
 from kith.api._snapshot import Snapshot
 from kith.errors import InputError, InvalidArgumentError, NotFoundError
 from kith.ledger import door, ids, live
 from kith.ledger.directory import Directory
 from kith.ledger.placement import Placement
+from kith.ledger.push_targets import Target, Targets, is_private
 from kith.ledger.spool import Spool
 from kith.ledger.voices import WhoIsMe
 from kith.ledger.withholding import Withholding

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeAlias, TypedDict, Unpack
 
 from kith import config
-from kith.api import _preview, _screenshots
+from kith.api import _screenshots
 from kith.api._arguments import as_day, as_path
 from kith.api._home import Home
 from kith.errors import (
@@ -21,7 +21,7 @@ from kith.errors import (
     NoMessageOfMineError,
     NotFoundError,
 )
-from kith.ledger import door, identity, ids, intake, live, undo
+from kith.ledger import door, identity, ids, intake, live, previews, undo
 from kith.ledger.intake import Intake
 from kith.ledger.spool import Spool
 from kith.ledger.voices import WhoIsMe, voices_of
@@ -121,7 +121,7 @@ class Imports:
             withholding.sift()
             read.warnings += withholding.warnings
             observer = options.get("observer", False)
-            return _preview.of(spool.pieces, read, who, str(spool.zone), observer)
+            return previews.of(spool.pieces, read, who, str(spool.zone), observer)
 
     def watch(
         self,

@@ -4,17 +4,15 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
 
 from kith.config import Settings
 from kith.errors import InvalidArgumentError, NotFoundError
 from kith.ledger import ids, live
 from kith.ledger.directory import ConversationEntry, Directory, PersonEntry
+from kith.ledger.lookup import Entry
 from kith.sources.reading import Member
 from kith.text.names import clean_name, name_key
 from kith.types import PushedMessage
-
-Entry = TypeVar("Entry", PersonEntry, ConversationEntry)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct, structs
 
-from kith.api import _ask_figures
+from kith.claims import figures
 from kith.claims.claim import Proposal
 from kith.claims.gate import Gate, Refusal
 from kith.store.rows import WORDED, Row
@@ -131,7 +131,7 @@ class Checker:
         if not all(self._concerns(cited, name[0]) for name in names):
             raise Refusal("wrong_speaker")
         sources = [(one.row.text, one.moment) for one in cited]
-        if not _ask_figures.are_borne_out(self._name.sub(self._blank, fold(text)), sources):
+        if not figures.are_borne_out(self._name.sub(self._blank, fold(text)), sources):
             raise Refusal("not_in_quote")
 
     def _names_in(self, text: str) -> list[re.Match[str]]:
