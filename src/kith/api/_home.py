@@ -20,7 +20,7 @@ from kith.errors import (
     NotFoundError,
     StoreError,
 )
-from kith.ledger import erasing
+from kith.ledger import erasing, erasure_targets
 from kith.ledger.derived import Derived
 from kith.ledger.directory import Directory
 from kith.ledger.views import Views
@@ -125,7 +125,7 @@ class Home:
             firsts = [sender.first_at or 0 for sender in accounts.senders(db) if sender.messages]
         if firsts and min(firsts) < self.cutoff(days):
             with self.erasing(wait=wait) as now:
-                target = erasing.older_than(now.db, now.directory, self.cutoff(days))
+                target = erasure_targets.older_than(now.db, now.directory, self.cutoff(days))
                 erasing.erase(now.db, now.directory, target, self.now())
             self.database.scrub(wait=wait)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from kith.api._snapshot import Snapshot
 from kith.errors import BusyError
 from kith.ledger.directory import PersonEntry
-from kith.ledger.erasing import Target
+from kith.ledger.erasure_targets import Target
 from kith.store import knowledge, replies, scrubbing
 from kith.text.names import name_key
 

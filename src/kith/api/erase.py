@@ -11,9 +11,9 @@ from kith.api._home import Home
 from kith.api._snapshot import Snapshot
 from kith.api.messages import find_message
 from kith.errors import DeclinedError, InvalidArgumentError, NotFoundError
-from kith.ledger import erasing, ids, lookup, mentions
+from kith.ledger import erasing, erasure_targets, ids, lookup, mentions
 from kith.ledger.directory import PersonEntry
-from kith.ledger.erasing import Target
+from kith.ledger.erasure_targets import Target
 from kith.ledger.marks import Marks
 from kith.store import accounts, decisions, files, imports, knowledge, replies, tombstones
 from kith.text import zones
@@ -40,7 +40,7 @@ class Erase:
             found = _person(now, person)
             if found.is_me:
                 raise InvalidArgumentError(f"{found.name} is you; to erase all, use `kith reset`")
-            return erasing.of_person(found)
+            return erasure_targets.of_person(found)
 
         return self._carry_out(choose, confirm)
 
@@ -94,7 +94,7 @@ class Erase:
         """Deletes older messages once. The setting `retention_days` does so continually."""
         cutoff = self._home.cutoff(days)
         return self._carry_out(
-            lambda now: erasing.older_than(now.db, now.directory, cutoff), confirm
+            lambda now: erasure_targets.older_than(now.db, now.directory, cutoff), confirm
         )
 
     def lift(self, name: str) -> list[Erasure]:

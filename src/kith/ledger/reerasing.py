@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from io import BytesIO
 
-from kith.ledger import capture_traces, erasing, ids
+from kith.ledger import capture_traces, erasure_targets, ids
 from kith.ledger.directory import ConversationEntry, Directory, PersonEntry, Sender
-from kith.ledger.erasing import Target
+from kith.ledger.erasure_targets import Target
 from kith.ledger.marks import Marks
 from kith.ledger.recognition import Recogniser
 from kith.ledger.spool import Piece, Placed, Signature
@@ -135,7 +135,7 @@ class Search:
         if person is None or not gone:
             return None
         if len(gone) == len(person.senders):
-            return erasing.of_person(person)
+            return erasure_targets.of_person(person)
         # They were split since, and only one part was erased.
         accounts = {one.account.id: one.account for one in gone if one.account}
         part = PersonEntry(0, list({one.row.name: 0 for one in gone}), [], accounts, gone)

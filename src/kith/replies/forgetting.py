@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Iterator
 
 from kith.ledger.directory import NOTES, Directory
-from kith.ledger.erasing import Target
+from kith.ledger.erasure_targets import Target
 from kith.ledger.marks import Marks
 from kith.ledger.pairing import is_distinctive
 from kith.replies import erased_words
