@@ -13,7 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kith.style.likeness import Likeness
-from kith.style.likeness_models import CharacterModel, describe
+from kith.style.likeness_features import describe
+from kith.style.likeness_models import CharacterModel
 
 
 class Chats(NamedTuple):

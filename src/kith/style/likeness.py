@@ -6,14 +6,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 from statistics import fmean
 
-from kith.style.likeness_models import (
-    CharacterJudge,
-    Familiarity,
-    MarginJudge,
-    Message,
-    WordJudge,
-    describe,
-)
+from kith.style.likeness_features import Message, describe
+from kith.style.likeness_models import CharacterJudge, Familiarity, MarginJudge, WordJudge
 
 # Style shows within a few sentences, and a pasted document must not cost time.
 _READ_CHARS = 300

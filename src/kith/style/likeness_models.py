@@ -2,26 +2,14 @@
 
 import math
 import random
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import chain, pairwise
-from operator import add, itemgetter, mul
+from collections.abc import Sequence
+from itertools import chain
+from operator import itemgetter, mul
 from statistics import fmean, pstdev
 from typing import NamedTuple
 
-# How a message opens and closes is a habit of its own, so both ends are marked.
-_START, _END = "\x02", "\x03"
-_HAN = "\u3400-\u9fff"
-# Each Chinese character counts as a word; pairs of them then cover most real words.
-_WORD = re.compile(rf"[{_HAN}]|(?:[^\W\d{_HAN}]|')+|\d+|[^\w\s]+")
-_OUTLINE_STEPS = (
-    (re.compile(r"[a-zß-öø-ÿ]+"), "a"),
-    (re.compile(r"[A-ZÀ-ÖØ-Þ]+"), "A"),
-    (re.compile(r"\d+"), "0"),
-    (re.compile(rf"[{_HAN}]+"), "字"),
-    (re.compile(r"a(?: a)+"), "a"),
-)
+from kith.style.likeness_features import END, START, Message, distinct
 
 # Three characters of context span most chat words; more did no better.
 _ORDER = 4
@@ -46,55 +34,6 @@ _LEAST_LEANING = 0.2
 
 # About how much familiarity varies in real chat; few or repetitive messages understate it.
 _LEAST_SPREAD = 0.1
-
-
-class Message(NamedTuple):
-    """A text and its distinct features, in an order that owes nothing to string hashing."""
-
-    text: str
-    spelling: tuple[str, ...]
-    outline: tuple[str, ...]
-    words: tuple[str, ...]
-
-
-def describe(text: str) -> Message:
-    words = _WORD.findall(text.lower())
-    pairs = map(" ".join, pairwise([_START, *words, _END]))
-    return Message(
-        text,
-        spelling=_distinct(_grams(text, longest=3)),
-        # An outline has few symbols, so longer stretches of it still recur.
-        outline=_distinct(_grams(_outline(text), longest=4), _length_bands(text)),
-        words=_distinct(words, pairs),
-    )
-
-
-def _distinct(*features: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(chain(*features)))
-
-
-def _grams(text: str, longest: int) -> list[str]:
-    marked = _START + text + _END
-    grams = list(marked)
-    shorter = grams
-    for skipped in range(1, longest):
-        # Growing each gram by a character is faster than slicing them all out.
-        shorter = list(map(add, shorter, marked[skipped:]))
-        grams += shorter
-    return grams
-
-
-def _outline(text: str) -> str:
-    """Casing, punctuation and spacing alone: "Ok see you at 10!!" becomes "Aa 0!!"."""
-    for pattern, symbol in _OUTLINE_STEPS:
-        text = pattern.sub(symbol, text)
-    return text
-
-
-def _length_bands(text: str) -> tuple[str, ...]:
-    """Overlapping bands, so that similar lengths share at least one."""
-    doublings = math.log2(len(text) + 1)
-    return f"floor {int(doublings)}", f"round {round(doublings)}", f"halves {int(2 * doublings)}"
 
 
 class CharacterModel:
@@ -146,7 +85,7 @@ class CharacterModel:
 
 
 def _windows(message: Message) -> list[str]:
-    marked = _START * (_ORDER - 1) + message.text + _END
+    marked = START * (_ORDER - 1) + message.text + END
     return [marked[at : at + _ORDER] for at in range(len(marked) - _ORDER + 1)]
 
 
@@ -210,7 +149,7 @@ class _FeatureSpace:
         self, mine: list[tuple[str, ...]], others: list[tuple[str, ...]], first_column: int
     ) -> None:
         in_mine, in_others = Counter(chain(*mine)), Counter(chain(*others))
-        features = _distinct(in_mine, in_others)
+        features = distinct(in_mine, in_others)
         counts = [(in_mine.get(one, 0), in_others.get(one, 0)) for one in features]
         stress = {pair: _stress(*pair, len(mine), len(others)) for pair in {(0, 0), *counts}}
         self.end_column = first_column + len(features)
