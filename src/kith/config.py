@@ -17,6 +17,8 @@ PERSONAMCP_STORE = "persona.sqlite3"
 #: A server's seats and tokens, and the folder of the seats' homes.
 TEAM = "team.sqlite3"
 SEATS = "seats"
+#: The folder of the user's own schemas of contact facts.
+SCHEMAS = "schemas"
 PROFILE = "PROFILE.md"
 #: What was last written into the profile and the other files of preferences.
 PROFILE_MEMORY = "profile-blocks.json"

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from kith.contacts import schema as schemas
+from kith.contacts import schema_files
 from kith.contacts.reading import sentences
 from kith.contacts.reading.lexicon import _LISTS
 from kith.contacts.reading.utterance import Utterance
@@ -130,7 +130,7 @@ def test_the_labelled_chats_of_friends_that_it_reads_rightly_stay_so(kith):
 
 def test_key_words_rule_out_no_sentence_that_would_match(kith):
     texts = [Utterance(text).text for case in cases("personal") for _, text in case["turns"]]
-    for field in schemas.find(kith.home, "personal").fields.values():
+    for field in schema_files.find(kith.home, "personal").fields.values():
         for phrases in (field.says, field.unsays):
             quick = [one.regs for text in texts for one in sentences.captures(phrases, text)]
 
@@ -154,8 +154,8 @@ def test_in_a_group_only_what_they_say_of_themselves_counts(kith, files):
 
 
 def test_every_shipped_phrase_is_well_formed(kith):
-    for name in schemas.available(kith.home):
-        schemas.find(kith.home, name).check_phrases()
+    for name in schema_files.available(kith.home):
+        schema_files.find(kith.home, name).check_phrases()
     for phrases in _LISTS.values():
         Phrases(phrases, _LISTS).check()
 

@@ -56,13 +56,15 @@ class Home:
 
     def schema(self, name: str | None) -> "Schema":
         """The named schema of contact facts, or the configured one."""
-        from kith.contacts import schema
+        from kith.contacts import schema_files
 
         if name and name.lower().endswith(".toml") and config.is_seat(self.path):
-            known = schema.available(self.path)
+            known = schema_files.available(self.path)
             if Path(name) not in known.values():
                 raise InvalidArgumentError(f"a seat reads no files. Schemas: {', '.join(known)}")
-        return schema.find(self.path, self.settings().contact_schema if name is None else name)
+        return schema_files.find(
+            self.path, self.settings().contact_schema if name is None else name
+        )
 
     @contextmanager
     def reading(self, *, for_agent: bool = False) -> Iterator[Snapshot]:

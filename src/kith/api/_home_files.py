@@ -23,8 +23,7 @@ _SINGLE = (
     profile_files.MARKDOWN,
     profile_files.JSON,
 )
-_SCHEMAS = "schemas"
-_NOT_FOR_GROUPS = (_SCHEMAS, config.SEATS, _elsewhere.FOLDER, RESTORING)
+_NOT_FOR_GROUPS = (config.SCHEMAS, config.SEATS, _elsewhere.FOLDER, RESTORING)
 _UNSAFE = re.compile("[\\\\:\x00\ud800-\udfff]")
 
 
@@ -52,7 +51,7 @@ def group_places(home: Path, db: Transaction) -> tuple[list[str], list[Path]]:
 
 def managed(home: Path, groups: Iterable[str]) -> list[str]:
     """Relative to the home, in the order in which to put them back."""
-    nested = {name for place in (_SCHEMAS, *groups) for name in _under(home, place)}
+    nested = {name for place in (config.SCHEMAS, *groups) for name in _under(home, place)}
     return [*(name for name in _SINGLE if (home / name).is_file()), *sorted(nested)]
 
 

@@ -14,8 +14,17 @@ from kith.api._home import Home
 from kith.api._snapshot import Snapshot
 from kith.api.jobs import Jobs
 from kith.api.messages import find_message
-from kith.contacts import cards, context, decisions, filters, funnel, handover, tables, values
-from kith.contacts import schema as schemas
+from kith.contacts import (
+    cards,
+    context,
+    decisions,
+    filters,
+    funnel,
+    handover,
+    schema_files,
+    tables,
+    values,
+)
 from kith.contacts.desk import Desk
 from kith.errors import InvalidArgumentError, NotFoundError
 from kith.ledger import ids, lookup, scopes
@@ -200,7 +209,7 @@ class Contacts:
 
     def schemas(self) -> list[SchemaInfo]:
         """The shipped ones, and those in the home's folder `schemas`."""
-        paths = schemas.available(self._home.path).values()
+        paths = schema_files.available(self._home.path).values()
         return [self.describe(str(path)) for path in paths]
 
     def describe(self, schema: str | None = None) -> SchemaInfo:

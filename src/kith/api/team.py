@@ -196,15 +196,19 @@ def _colleague(rows: Mapping[int, team.SeatRow], name: str) -> team.SeatRow:
 
 def _furnish(server_home: Path, home: Path) -> None:
     """A schema of the owner's own is copied, since a seat reads no file outside its home."""
-    from kith.contacts import schema
+    from kith.contacts import schema_files
 
     owners = config.load(server_home)
     name = owners.contact_schema
-    path = Path(name) if name.lower().endswith(".toml") else schema.available(server_home).get(name)
-    schema.find(server_home, name)
+    path = (
+        Path(name)
+        if name.lower().endswith(".toml")
+        else schema_files.available(server_home).get(name)
+    )
+    schema_files.find(server_home, name)
     config.make_home(home.parent)
     config.make_home(home)
-    if path and path not in schema.available(home).values():
-        config.write_whole(home / schema.FOLDER / f"{path.stem}.toml", path.read_bytes())
+    if path and path not in schema_files.available(home).values():
+        config.write_whole(home / config.SCHEMAS / f"{path.stem}.toml", path.read_bytes())
     chosen = path.stem if path else name
     config.save(home, replace(config.Settings(), timezone=owners.timezone, contact_schema=chosen))
