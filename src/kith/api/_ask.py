@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from kith.api import _ask_material, _asking, _recalling
+from kith.api import _ask_material, _model_calls, _recalling
 from kith.api._home import Home
 from kith.api._snapshot import Snapshot
 from kith.claims.jobs import Job, Outcome
@@ -23,7 +23,7 @@ _MOST_CALLS = 6
 
 
 def ask(home: Home, request: _recalling.Request) -> Answered:
-    endpoint = _asking.endpoint(home.settings())
+    endpoint = _model_calls.endpoint(home.settings())
     if endpoint is None:
         return _unanswered(_recalling.recall(home, request))
     with home.reading() as now:
@@ -133,4 +133,4 @@ def _log(home: Home, endpoint: Endpoint, question: Question, how: Outcome, usage
     """Unless another process is writing: an answer does not wait for the lock."""
     job = Job(id=TASK, task=TASK, conversation_id=0, subject="", question=question)
     with suppress(StoreError), home.database.writing(wait=False) as db:
-        _asking.log(db, home.now(), endpoint.model, job, how, usage)
+        _model_calls.log(db, home.now(), endpoint.model, job, how, usage)

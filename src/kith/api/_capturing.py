@@ -87,11 +87,11 @@ class Capturing:
         if not self.vision:
             yield pixels.read
             return
-        from kith.api import _asking
+        from kith.api import _model_calls
         from kith.screens.vision import VisionReader
 
         self._check_may_be_shown(chosen)
-        endpoint = _asking.required_endpoint(self.home.settings())
+        endpoint = _model_calls.required_endpoint(self.home.settings())
         endpoint = (
             replace(endpoint, model=self.vision) if isinstance(self.vision, str) else endpoint
         )

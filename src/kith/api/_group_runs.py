@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from kith import config
-from kith.api import _asking
+from kith.api import _model_calls
 from kith.api._arguments import as_day, as_path
 from kith.api._home import Home
 from kith.api._snapshot import Snapshot
@@ -91,7 +91,7 @@ class Run:
     ) -> list[str]:
         """Has the model write what is due, and returns warnings. An agent is its own model."""
         home, settings = self.home, self.home.settings()
-        endpoint = None if home.is_for_agent else _asking.endpoint(settings)
+        endpoint = None if home.is_for_agent else _model_calls.endpoint(settings)
         if endpoint is None:
             return []
         with home.reading() as now:
@@ -107,8 +107,8 @@ class Run:
         def accept(db: Transaction, job: Job, content: Any) -> Outcome:
             return jobs.accept(db, due[job.id], content, "model", home.now())
 
-        tally = _asking.Tally()
-        with _asking.Asker(home, endpoint, settings.model_budget, tally, progress) as asker:
+        tally = _model_calls.Tally()
+        with _model_calls.Asker(home, endpoint, settings.model_budget, tally, progress) as asker:
             done = asker.run((one.job for one in due.values()), accept)
         why = tally.stopped_because or ", ".join(tally.failed)
         failed = f"the model wrote {len(done)} of {len(due)} batches, and the rules the rest: {why}"

@@ -98,13 +98,13 @@ class Profile:
         return SavedProfile(path=str(kept.profile), bytes=kept.profile.stat().st_size)
 
     def _condensed(self, markdown: str) -> str:
-        from kith.api import _asking
+        from kith.api import _model_calls
         from kith.preferences import reflection
 
-        endpoint = _asking.required_endpoint(self._home.settings())
+        endpoint = _model_calls.required_endpoint(self._home.settings())
         with self._home.reading(for_agent=True) as now:
             question = reflection.condensing(now.views.veil(markdown))
-        with _asking.Asker(self._home, endpoint, 3, _asking.Tally()) as asker:
+        with _model_calls.Asker(self._home, endpoint, 3, _model_calls.Tally()) as asker:
             answer = asker.ask_once("profile", question).get("markdown")
         if not isinstance(answer, str) or not answer.strip():
             raise ModelError("the model gave no summary; save the profile as it is, or try again")

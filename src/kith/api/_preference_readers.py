@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import Any
 
-from kith.api import _asking
+from kith.api import _model_calls
 from kith.api._arguments import checked_limit
 from kith.api._home import Home
 from kith.api._preference_upkeep import bring_up_to_date, desk
@@ -33,7 +33,7 @@ class Readers:
     def keep_up(self) -> None:
         """For a running server: only turns that drew long replies, within the budget of a day."""
         settings = self._home.settings()
-        if _asking.endpoint(settings):
+        if _model_calls.endpoint(settings):
             with self._home.database.reading() as db:
                 spent = sum(one.calls for one in job_log.since(db, self._home.now() - DAY))
             if spent < settings.model_budget:
@@ -53,7 +53,7 @@ class Readers:
     def submit(self, job_id: str, answer: dict[str, Any]) -> Submitted:
         with self._home.database.writing() as db:
             if taken := self._accept(db, job_id, answer, "agent"):
-                _asking.log(db, self._home.now(), "agent", *taken)
+                _model_calls.log(db, self._home.now(), "agent", *taken)
         if taken is None:
             raise NotFoundError(f"'{job_id}' is no job that is due; prepare again")
         if taken[1].failure:
@@ -62,10 +62,13 @@ class Readers:
         return Submitted(accepted=taken[1].accepted, refused=dict(taken[1].refused))
 
     def _ask(self, budget: int, *, only_weighty: bool) -> Reflected:
-        endpoint, tally = _asking.required_endpoint(self._home.settings()), _asking.Tally()
+        endpoint, tally = (
+            _model_calls.required_endpoint(self._home.settings()),
+            _model_calls.Tally(),
+        )
         jobs = self._due(only_weighty=only_weighty)
         if jobs:
-            with _asking.Asker(self._home, endpoint, budget, tally) as asker:
+            with _model_calls.Asker(self._home, endpoint, budget, tally) as asker:
                 asker.run(islice(jobs, budget + 1), self._taken)
             bring_up_to_date(self._home)
         remaining = len(jobs) - tally.answered.total()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from kith.api import _asking, _reply_books, _reply_forgetting, _reply_material
+from kith.api import _model_calls, _reply_books, _reply_forgetting, _reply_material
 from kith.api._home import Home
 from kith.api._reply_books import File
 from kith.api._reply_views import Desk
@@ -136,10 +136,10 @@ def _given(home: Home, material: _reply_material.Material, draft: str) -> Candid
 
 
 def _from_the_model(home: Home, wish: Wish, gathered: Gathered) -> list[CandidateRow]:
-    endpoint = _asking.endpoint(home.settings(), most_seconds=_MODEL_SECONDS)
+    endpoint = _model_calls.endpoint(home.settings(), most_seconds=_MODEL_SECONDS)
     if endpoint is None:
         return []
-    request, tally = gathered.request, _asking.Tally()
+    request, tally = gathered.request, _model_calls.Tally()
     judged: list[str | Objection] = []
 
     def accept(db: Transaction, job: Job, content: Any) -> Outcome:
@@ -147,7 +147,7 @@ def _from_the_model(home: Home, wish: Wish, gathered: Gathered) -> list[Candidat
         refused = Counter(one.reason for one in judged if isinstance(one, Objection))
         return Outcome(accepted=len(judged) - refused.total(), refused=refused)
 
-    with _asking.Asker(home, endpoint, _MODEL_CALLS, tally) as asker:
+    with _model_calls.Asker(home, endpoint, _MODEL_CALLS, tally) as asker:
         with home.reading(for_agent=True) as now:
             desk = Desk(now, home.now())
             if desk.addressees.is_hidden(request.to):

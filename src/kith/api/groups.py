@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, get_args
 
-from kith.api import _asking, _group_runs
+from kith.api import _group_runs, _model_calls
 from kith.api._arguments import as_path, checked_limit, checked_text
 from kith.api._group_runs import Day, Root, Run
 from kith.api._home import Home
@@ -164,7 +164,7 @@ class Groups:
             if batch is None:
                 raise NotFoundError(f"'{job_id}' is no job that is due; prepare again")
             outcome = jobs.accept(db, batch, answer, "agent", self._home.now())
-            _asking.log(db, self._home.now(), "agent", batch.job, outcome)
+            _model_calls.log(db, self._home.now(), "agent", batch.job, outcome)
         if outcome.failure:
             raise InvalidArgumentError(
                 f"the answer was refused ({outcome.failure}); follow the answer schema, "

@@ -8,7 +8,7 @@ from datetime import date
 from itertools import islice
 from typing import Any
 
-from kith.api import _asking
+from kith.api import _model_calls
 from kith.api._arguments import checked_limit
 from kith.api._home import Home
 from kith.api._snapshot import Snapshot
@@ -54,14 +54,14 @@ class Jobs:
         """
         chosen, settings = self._home.schema(schema), self._home.settings()
         budget = checked_limit(settings.model_budget if budget is None else budget)
-        endpoint = None if rules_only else _asking.endpoint(settings)
+        endpoint = None if rules_only else _model_calls.endpoint(settings)
         with self._home.reading() as now:
             people = _people(now, person)
-        tally = _asking.Tally()
+        tally = _model_calls.Tally()
         if endpoint:
             with self._home.database.only_one("reading") as is_alone:
                 if is_alone:
-                    with _asking.Asker(self._home, endpoint, budget, tally, progress) as asker:
+                    with _model_calls.Asker(self._home, endpoint, budget, tally, progress) as asker:
                         self._ask(asker, chosen, people, budget)
                 else:
                     tally.stopped_because = "another process is asking the model already"
@@ -100,7 +100,7 @@ class Jobs:
     def _try_summary(self, person: str) -> None:
         """Brings one summary up to date if one call of a model can. A failure is only recorded."""
         with suppress(KithError):
-            endpoint = _asking.endpoint(self._home.settings(), most_seconds=_READ_SECONDS)
+            endpoint = _model_calls.endpoint(self._home.settings(), most_seconds=_READ_SECONDS)
             if endpoint is None:
                 return
             with self._home.reading(for_agent=True) as now:
@@ -113,7 +113,9 @@ class Jobs:
                     summaries.is_within_a_step(desk, one) for one in queue.visible(desk, people)
                 ):
                     return
-            with _asking.Asker(self._home, endpoint, _READ_CALLS, _asking.Tally()) as asker:
+            with _model_calls.Asker(
+                self._home, endpoint, _READ_CALLS, _model_calls.Tally()
+            ) as asker:
                 self._summarise(asker, self._home.schema(None), people, rounds=1)
 
     def prepare(
@@ -155,7 +157,7 @@ class Jobs:
         with self._home.database.writing() as db:
             taken = self._accept(db, chosen, job_id, answer, "agent")
             if taken:
-                _asking.log(db, self._home.now(), "agent", *taken)
+                _model_calls.log(db, self._home.now(), "agent", *taken)
         if taken is None:
             raise NotFoundError(
                 f"'{job_id}' is no job that is due under the schema '{chosen.name}'; prepare again"
@@ -191,7 +193,7 @@ class Jobs:
 
     def check(self) -> ModelCheck:
         """Asks the endpoint one question that holds nothing of the user's."""
-        endpoint = _asking.required_endpoint(self._home.settings())
+        endpoint = _model_calls.required_endpoint(self._home.settings())
         question = Question(
             instructions="Answer with ready set to true.",
             material="Are you ready?",
@@ -199,13 +201,15 @@ class Jobs:
             max_tokens=50,
         )
         began = time.monotonic()
-        with _asking.Asker(self._home, endpoint, 2 * _READ_CALLS, _asking.Tally()) as asker:
+        with _model_calls.Asker(
+            self._home, endpoint, 2 * _READ_CALLS, _model_calls.Tally()
+        ) as asker:
             asker.ask_once("check", question)
         seconds = round(time.monotonic() - began, 2)
         return ModelCheck(url=endpoint.url, model=endpoint.model, seconds=seconds)
 
     def _ask(
-        self, asker: _asking.Asker, schema: Schema, people: list[int] | None, budget: int
+        self, asker: _model_calls.Asker, schema: Schema, people: list[int] | None, budget: int
     ) -> None:
         with self._home.reading(for_agent=True) as now:
             desk = now.desk(schema, self._home.now())
@@ -214,7 +218,7 @@ class Jobs:
         self._summarise(asker, schema, people, rounds=budget)
 
     def _summarise(
-        self, asker: _asking.Asker, schema: Schema, people: list[int] | None, rounds: int
+        self, asker: _model_calls.Asker, schema: Schema, people: list[int] | None, rounds: int
     ) -> None:
         """Each step of a summary needs the one before, so they go in rounds."""
         given_up: set[int] = set()

@@ -56,11 +56,11 @@ def merge(schema: Schema, claims: Iterable[Claim], last_said_at: int) -> dict[st
 def in_order(claims: Iterable[Claim]) -> list[Claim]:
     """Where the rules have read a field in a message, a model's reading of it is set aside."""
     claims = list(claims)
-    ruled = {(one.message_id, one.field) for one in claims if one.origin == "rule"}
+    by_rules = {(one.message_id, one.field) for one in claims if one.origin == "rule"}
     kept = (
         one
         for one in claims
-        if one.origin == "rule" or one.document_id or (one.message_id, one.field) not in ruled
+        if one.origin == "rule" or one.document_id or (one.message_id, one.field) not in by_rules
     )
     # Ids and conversations depend on the order of imports, so words settle a tie.
     first_words = {one.message_id: one.quote for one in reversed(claims)}
