@@ -19,11 +19,11 @@ from kith.groups.desk import Desk
 from kith.groups.files.extend import Preferences
 from kith.groups.files.folder import Folder
 from kith.groups.period import Period
-from kith.groups.wording import Language
 from kith.ledger import ids, lookup
 from kith.ledger.directory import ConversationEntry
 from kith.store.database import Transaction
 from kith.store.group_folders import FolderRow
+from kith.text.wording import Language
 from kith.types import DigestVersion
 
 Day = date | str | None

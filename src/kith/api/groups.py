@@ -13,10 +13,11 @@ from kith.groups import choosing, jobs, period, publishing, roster, stretch
 from kith.groups.desk import Desk
 from kith.groups.files import extend
 from kith.groups.files.history import Options
-from kith.groups.wording import Language, Wording
+from kith.groups.wording import Wording
 from kith.ledger import ids, lookup
 from kith.store import decisions, messages
 from kith.store.scope import Scope
+from kith.text.wording import Language
 from kith.types import (
     Backfilled,
     Digested,

@@ -18,7 +18,8 @@ from kith.store import files
 from kith.store.rows import Row
 from kith.style import audience, examples, holdout, profile_files
 from kith.style.voice import NOTHING_WRITTEN, Measured, Voice
-from kith.style.wording import Language, Wording
+from kith.style.wording import Wording
+from kith.text.wording import Language
 from kith.types import (
     Analysis,
     BenchmarkCase,

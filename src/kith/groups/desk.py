@@ -18,13 +18,14 @@ from kith.groups.files.saved import Name
 from kith.groups.period import Period
 from kith.groups.roster import Member, Roster, tidy_name
 from kith.groups.stretch import Said, Stretch
-from kith.groups.wording import Language, Wording, language_of
+from kith.groups.wording import Wording, language_of
 from kith.groups.writing.checks import Checks
 from kith.groups.writing.composing import Brief
 from kith.ledger.directory import ConversationEntry, Directory
 from kith.store import messages
 from kith.store.database import Transaction
 from kith.store.scope import Scope
+from kith.text.wording import Language
 from kith.types import DigestVersion
 
 _LANGUAGE_SAMPLE = 500

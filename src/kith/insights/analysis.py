@@ -13,11 +13,12 @@ from kith.insights.keywords import Keywords
 from kith.insights.requirements import Found, may_require, requirements
 from kith.insights.rhythm import Rhythm
 from kith.insights.talk import QUOTE_CHARS, Talk, obligation
-from kith.insights.wording import Language, Wording
+from kith.insights.wording import Wording
 from kith.ledger import clock
 from kith.store.rows import LOOSE, Row
 from kith.text.folding import fold
 from kith.text.quotes import shortened
+from kith.text.wording import Language
 from kith.text.words import HAS_HAN, LINK
 from kith.types import (
     ChatAnalysis,

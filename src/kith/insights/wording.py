@@ -1,23 +1,15 @@
 """The fixed words of findings, reports and charts, in Chinese and in English."""
 
-from typing import Literal, cast
+from kith.text.wording import Language, WordingTable
 
-from kith.text import wordlists
-
-Language = Literal["zh", "en"]
-
-_TABLES = cast(dict[str, dict[str, str]], wordlists.beside(__file__))
+__all__ = ["Language", "Wording"]
 
 
-class Wording:
+class Wording(WordingTable):
     def __init__(self, language: Language) -> None:
-        self._table = _TABLES[language]
-
-    def __call__(self, key: str, /, **values: object) -> str:
-        singular = self._table.get(f"{key}_one") if values.get("n") == 1 else None
-        return (singular or self._table[key]).format(**values)
+        super().__init__(__file__, language)
 
     def label(self, name: str) -> str:
         """For an intent or the like, of which a file may have its own."""
-        known = self._table.get(name, name)
+        known: str = self._table.get(name, name)
         return name if "{" in known else known

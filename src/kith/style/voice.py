@@ -10,8 +10,9 @@ from kith.style import check, contrast, profile
 from kith.style.audience import Audience
 from kith.style.corpus import Corpus, Sides
 from kith.style.likeness import Likeness
-from kith.style.wording import Language, Wording
+from kith.style.wording import Wording
 from kith.text import words
+from kith.text.wording import Language
 from kith.types import Contrast, DraftCheck, NoProfile, Profile
 
 NOTHING_WRITTEN = "no text of yours is stored; import chats, and say who you are with --me"

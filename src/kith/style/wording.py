@@ -1,10 +1,7 @@
 """The reasons for a draft's score and the names of habits, in English and in Chinese."""
 
-from typing import Literal
-
 from kith.text import wordlists
-
-Language = Literal["zh", "en"]
+from kith.text.wording import Language
 
 _PAIRS = wordlists.beside(__file__)
 

@@ -13,9 +13,9 @@ from kith.errors import InputError
 from kith.groups.files import saved
 from kith.groups.files.folder import HISTORY, Folder
 from kith.groups.period import Period, Position
-from kith.groups.wording import Language
 from kith.store import group_folders
 from kith.text.stamps import MINUTE
+from kith.text.wording import Language
 
 LOG = "history-digests.jsonl"
 TIME = "%m-%d %H:%M"

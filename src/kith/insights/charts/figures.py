@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from msgspec import Struct, field
 
-from kith.insights.wording import Language
+from kith.text.wording import Language
 from kith.types import Keyword
 
 _MOST_POINTS = 92
