@@ -1,6 +1,7 @@
 """All contacts at once: the table, the funnel, and those who may be one person."""
 
 import re
+from functools import partial
 from io import BytesIO
 from typing import Annotated, Literal
 
@@ -12,7 +13,7 @@ from kith.web.pages import wording
 from kith.web.pages.downloads import download
 from kith.web.pages.page import CurrentPage, Page
 from kith.web.pages.refusing import router
-from kith.web.pages.waiting import patiently
+from kith.web.pages.waiting import in_turn, patiently
 
 routes = router()
 
@@ -57,7 +58,8 @@ def table(
 
 @routes.get("/funnel")
 def funnel(page: CurrentPage) -> Response:
-    counted = patiently(page.kith, "funnel", page.kith.contacts.funnel)
+    kith = page.kith
+    counted = patiently(kith, "funnel", lambda: in_turn(kith, "cards", kith.contacts.funnel))
     return page.render("funnel", funnel=counted, schema=page.kith.contacts.describe())
 
 
@@ -85,9 +87,8 @@ def _worded(page: Page, schema: SchemaInfo, condition: str) -> str:
 
 
 def _cards(page: Page, where: list[str], name: str, members: bool, sort: str) -> list[Card]:
-    contacts = page.kith.contacts
-    return patiently(
-        page.kith,
-        ("cards", *where, name, members, sort),
-        lambda: contacts.cards(where=where, name=name or None, with_groups=members, sort=sort),
+    kith, key = page.kith, ("cards", *where, name, members, sort)
+    read = partial(
+        kith.contacts.cards, where=where, name=name or None, with_groups=members, sort=sort
     )
+    return patiently(kith, key, lambda: in_turn(kith, "cards", read))

@@ -1,5 +1,6 @@
 """The home page: who is due an answer or a chaser."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import Query
@@ -7,7 +8,7 @@ from starlette.responses import Response
 
 from kith.web.pages.page import CurrentPage
 from kith.web.pages.refusing import router
-from kith.web.pages.waiting import patiently
+from kith.web.pages.waiting import in_turn, patiently
 
 routes = router()
 
@@ -22,9 +23,8 @@ def today(
     conversations = kith.conversations.list()
     if not conversations:
         return page.go("/welcome")
-    due = patiently(
-        kith, ("due", on, start), lambda: kith.replies.due(on=on or None, limit=start + _SHOWN)
-    )
+    read = partial(kith.replies.due, on=on or None, limit=start + _SHOWN)
+    due = patiently(kith, ("due", on, start), lambda: in_turn(kith, "due", read))
     chats = (one.last_message_at or "" for one in conversations if not one.is_group)
     return page.render(
         "today",

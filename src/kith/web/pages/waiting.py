@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 from weakref import WeakKeyDictionary
 
 from kith.api.kith import Kith
@@ -21,6 +21,7 @@ _PATIENCE_SECONDS = 0.6
 _FRESH_SECONDS = 3
 
 _views: WeakKeyDictionary[Kith, dict[Hashable, Future[tuple[Any, float]]]] = WeakKeyDictionary()
+_turns: WeakKeyDictionary[Kith, dict[str, threading.Lock]] = WeakKeyDictionary()
 _lock = threading.Lock()
 
 
@@ -48,6 +49,14 @@ def patiently(kith: Kith, key: Hashable, work: Callable[[], Result]) -> Result:
     return result
 
 
+def in_turn(kith: Kith, of: Literal["due", "cards"], work: Callable[[], Result]) -> Result:
+    """For a view of everyone. The second to ask finds done what the first has read."""
+    with _lock:
+        turn = _turns.setdefault(kith, {}).setdefault(of, threading.Lock())
+    with turn:
+        return work()
+
+
 def forget(kith: Kith) -> None:
     """Before a change, so that nothing which was read before it is shown after it."""
     with _lock:
@@ -60,8 +69,8 @@ def warm(kith: Kith) -> None:
     def read() -> None:
         with suppress(KithError):
             if kith.conversations.list():
-                kith.replies.due()
-                kith.contacts.cards()
+                in_turn(kith, "due", kith.replies.due)
+                in_turn(kith, "cards", kith.contacts.cards)
 
     _started(read)
 
