@@ -32,4 +32,5 @@ def test_links_lead_to_a_page_and_a_heading_that_exist(page):
         r"\]\(([\w/.\-]+\.md)(?:#([\w\-]+))?\)", page.read_text("utf-8")
     ):
         headings = re.findall(r"^#+ (.+)", (page.parent / target).read_text("utf-8"), re.MULTILINE)
-        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+        anchors = [re.sub(r"[^\w\- ]", "", one.lower()).replace(" ", "-") for one in headings]
+        assert not anchor or anchor in anchors

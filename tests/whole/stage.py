@@ -92,7 +92,9 @@ def _files(files):
         **dict.fromkeys(("1.png", "截图/1.png"), _picture(0)),
         "exports/_chat.txt": files.whatsapp(CHAT.replace("20 09", "21 09")),
         "today.json": json.dumps(rows).encode(),
-        "chat_records.json": files.chat_records(NOW.isoformat(), ("09:00", False, "明天量房吗")),
+        "chat_records.json": files.chat_records(
+            NOW.isoformat(), ("09:00", False, "明天量房吗"), ("09:05", True, "可以")
+        ),
         "chats.xlsx": _sheet(),
         "faq.json": json.dumps([{"input": "多少钱", "output": "看面积"}]).encode(),
         ".claude/projects/shop/1.jsonl": _transcript(),
