@@ -53,9 +53,13 @@ def recent_days(now: Snapshot, scope: Scope, days: int, most: int) -> tuple[date
     }
     if not chats:
         return None
-    last = zones.day_of(max(s.row.last_at or 0 for some in chats.values() for s in some), zone)
+    # A prompt hook adds turns daily, however long ago the chats with people were imported.
+    every = [sender for some in chats.values() for sender in some]
+    with_people = [one for one in every if not one.conversation.with_assistant]
+    last = zones.day_of(max(one.row.last_at or 0 for one in with_people or every), zone)
     first = last - timedelta(days=days - 1)
-    recent = replace(scope, since=zones.start_of_day(first, zone))
+    since, until = (zones.start_of_day(day, zone) for day in (first, last + timedelta(days=1)))
+    recent = replace(scope, since=since, until=until)
     if (beyond := messages.instant_after_newest(now.db, chats, recent, most)) is not None:
         first = min(last, zones.day_of(beyond, zone) + timedelta(days=1))
     return first, last

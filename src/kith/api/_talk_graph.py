@@ -33,7 +33,8 @@ def of(now: Snapshot, group: ConversationEntry | None, limit: int) -> TalkGraph:
     exchanges = Counter(pair for one in read for pair in _exchanges(now, one, each))
     direct: Counter[Pair] = Counter()
     for person in people.values() if ME in people and not group else ():
-        if count := sum(views.message_count(chat.senders) for chat in person.chats):
+        chats = (chat for chat in person.chats if not chat.with_assistant)
+        if count := sum(views.message_count(chat.senders) for chat in chats):
             direct[_pair(ME, person.id)] = count
     # The two counts are not comparable, so contacts and members of groups take places in turn.
     ranked = zip_longest(direct.most_common(), exchanges.most_common())

@@ -18,8 +18,9 @@ from kith.api._home import Home
 from kith.errors import InputError, InvalidArgumentError
 from kith.insights.analysis import Analyser
 from kith.insights.wording import Language, Wording
-from kith.ledger import identity, lookup
+from kith.ledger import identity, lookup, scopes
 from kith.sources import assistant_files
+from kith.store import messages
 from kith.text.stamps import DateOrder
 from kith.types import AnalysisMode, AssistantFile, Charted, ChartType, ChatAnalysis, Validation
 
@@ -56,6 +57,21 @@ class Insights:
             subject = now.views.veil(" · ".join(dict.fromkeys(names)))
             found = analyser.result(subject, language, limit, ())
         return found if subject else replace(found, subject=Wording(found.language)("everything"))
+
+    def size(
+        self,
+        conversation: str | None = None,
+        *,
+        person: str | None = None,
+        since: date | str | None = None,
+        until: date | str | None = None,
+    ) -> int:
+        """How many messages these filters leave, which is what the time to `analyse` goes by."""
+        with self._home.reading() as now:
+            scope = now.scope(conversation=conversation, person=person, since=since, until=until)
+            return messages.count_within(
+                now.db, scopes.conversations_in(now.directory, scope), scope
+            )
 
     def recent_days(
         self,

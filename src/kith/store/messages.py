@@ -63,6 +63,12 @@ def newest_first(db: Connection, conversation_id: int, scope: Scope) -> Iterator
     return _select(db, rest, [conversation_id, *parameters])
 
 
+def count_within(db: Connection, conversations: Iterable[int], scope: Scope) -> int:
+    condition, parameters = scope.condition()
+    query = f"SELECT count(*) FROM messages m WHERE m.conversation_id IN {EACH} AND {condition}"
+    return int(db.execute(query, (as_json(conversations), *parameters)).get)
+
+
 def instant_after_newest(
     db: Connection, conversations: Iterable[int], scope: Scope, count: int
 ) -> int | None:

@@ -120,6 +120,7 @@ def test_members_are_tied_by_replies_mentions_and_turns(kith, files):
     extras = {"I do": {"platformMessageId": "m2"}, "a long one": {"replyToMessageId": "m2"}}
     kith.imports.add(files.chatlab(talk, extras=extras, name="Street", type="group"), observer=True)
     kith.imports.add(files.chatlab("09:00 Ann: hi\n09:01 Me: hello\n09:02 Me: well"), me="Me")
+    kith.preferences.observe("An assistant is nobody to draw.")
     in_group = {"Ann Bob": (0, 1), "Ann Cy": (0, 1), "Bob Eve": (0, 1)}
     assert ties(kith.people.graph()) == in_group | {"Ann Me": (3, 0)}
     assert ties(kith.people.graph(group="Street")) == in_group

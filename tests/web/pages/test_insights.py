@@ -61,11 +61,19 @@ def test_charts_follow_the_theme_and_the_pages_language(new_site, chat, visit):
 
 
 def test_the_recent_days_end_with_the_talk_and_shrink_when_it_is_busy(new_site, chat):
+    new_site.kith().preferences.observe("A turn of today's, with an assistant.")
     recent = new_site.kith().insights.recent_days
     assert recent() == (date(2025, 2, 24), date(2025, 3, 25))
     assert recent(chat, most_messages=5) == (date(2025, 2, 20), date(2025, 3, 21))
     assert recent(person=ANN, most_messages=2) == (date(2025, 3, 21), date(2025, 3, 21))
     assert recent(most_messages=1) == (date(2025, 3, 25), date(2025, 3, 25))
+
+
+def test_too_long_a_period_is_refused_with_the_form_still_there(new_site, chat, monkeypatch):
+    monkeypatch.setattr("kith.web.pages.insights._MOST_MESSAGES", 5)
+    assert new_site.kith().insights.size(chat, until="2025-03-20") == 4
+    shown = new_site.browser().get("/insights").text
+    assert "over 5 messages" in shown and 'name="since"' in shown
 
 
 def test_an_empty_home_and_a_bad_choice_are_explained(new_site):

@@ -14,7 +14,7 @@ from kith.web.pages.refusing import router
 routes = router()
 
 _WIDTH, _RADIUS, _MARGIN = 640, 240, 16
-_ROW, _LEAST_HEIGHT = 54, 300
+_ROW, _LEAST_HEIGHT = 54, 360
 #: A Chinese character takes two.
 _LABEL_COLUMNS = 14
 #: How far a line between two others bends towards the middle, to keep off their neighbours.

@@ -18,6 +18,7 @@ _CHATS_OFFERED = 300
 _MOST_COLUMNS = 62
 #: Each takes about a tenth of a millisecond to read.
 _MESSAGES_AT_FIRST = 2_000
+_MOST_MESSAGES = 100_000
 _EVER = date(1900, 1, 1)
 
 
@@ -40,7 +41,10 @@ def insights(
     )
     first, last = (since, until) if since or until or not recent else map(str, recent)
 
-    def analysed() -> ChatAnalysis:
+    def analysed() -> ChatAnalysis | None:
+        size = kith.insights.size(conversation, person=person, since=first, until=last)
+        if size > _MOST_MESSAGES:
+            return None
         return kith.insights.analyse(
             conversation, person=person, since=first, until=last, language=language
         )
@@ -54,7 +58,8 @@ def insights(
         "insights",
         found=found,
         label=kith.insights.wording(language),
-        timeline=_timeline(found.timeline),
+        timeline=_timeline(found.timeline) if found else None,
+        most=_MOST_MESSAGES,
         chosen=chosen,
         someone=someone,
         chats=chats[:_CHATS_OFFERED],
