@@ -95,6 +95,7 @@ def _files(files):
         "chat_records.json": files.chat_records(
             NOW.isoformat(), ("09:00", False, "明天量房吗"), ("09:05", True, "可以")
         ),
+        "reply_history.json": b"[]",
         "chats.xlsx": _sheet(),
         "faq.json": json.dumps([{"input": "多少钱", "output": "看面积"}]).encode(),
         ".claude/projects/shop/1.jsonl": _transcript(),
