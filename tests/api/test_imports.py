@@ -201,3 +201,31 @@ def test_a_table_of_users_that_was_used_is_not_reported_as_passed_over(kith):
     result = kith.imports.add(SAMPLES / "18-slack", me="U01ADA")
 
     assert result.warnings == ("1 file(s) were not read as chats: integration_logs.json",)
+
+
+def pasted(day):
+    turns = enumerate(["小满", "豆架", "林舟", "小满"])
+    lines = (f"{name}\n2025年3月{day}日 09:0{n}\n{day}号的第{n}句\n\n" for n, name in turns)
+    return "".join(lines).encode()
+
+
+def test_pastes_under_one_name_are_one_conversation_with_the_same_people(kith):
+    kith.imports.add(pasted(13), me="林舟")
+    for day in (13, 14):
+        assert kith.imports.add(pasted(day), conversation_id="种菜会").warnings == ()
+
+    assert [(one.title, one.messages) for one in kith.conversations.list()] == [("种菜会", 8)]
+    assert len(kith.people.list()) == 3
+
+
+def test_the_id_of_a_conversation_is_refused_as_the_name_of_a_paste(kith):
+    with pytest.raises(InvalidArgumentError, match="the chat's name"):
+        kith.imports.add(pasted(13), me="林舟", conversation_id="conv_1")
+
+
+def test_a_conversation_id_that_no_chat_takes_is_warned_of(kith):
+    rows = b'[{"sender": "Nora", "text": "Ferry at nine?", "timestamp": null}]'
+
+    (warning,) = kith.imports.add(rows, me="Nora", conversation_id="ferry").warnings
+
+    assert "--conversation-id was not used" in warning

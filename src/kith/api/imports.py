@@ -49,6 +49,7 @@ class ImportOptions(TypedDict, total=False):
     #: The chats are with an AI assistant.
     assistant: bool
     #: For WhatsApp, whose files have none: makes every chat the conversation with this id.
+    #: For copied WeChat text: the chat's title, by which later copies continue it.
     conversation_id: str | None
     #: The zone of times that name none, if not the configured one.
     timezone: str | None
@@ -226,9 +227,27 @@ class Imports:
             )
             for piece in spool.pieces:
                 piece.chat.with_assistant |= options.get("assistant", False)
-                if piece.format == "whatsapp":
-                    piece.chat.id = options.get("conversation_id")
+            if name := options.get("conversation_id"):
+                read.warnings += _name_chats(spool, name)
             yield spool, read
+
+
+def _name_chats(spool: Spool, name: str) -> list[str]:
+    """Gives the user's name for them to chats that their files leave unnamed. Returns warnings."""
+    is_used = False
+    for piece in spool.pieces:
+        chat = piece.chat
+        if piece.format == "whatsapp":
+            chat.id, is_used = name, True
+        elif piece.format == "wechat" and not (chat.id or chat.title):
+            if not name.strip() or ids.key_of("conv", name):
+                raise InvalidArgumentError(
+                    f"for WeChat, --conversation-id is the chat's name, which '{name}' is not; "
+                    "to name a stored chat, import its text again with the name"
+                )
+            chat.title, chat.known_by_title, is_used = name.strip(), True, True
+    unused = "--conversation-id was not used: it is for WhatsApp, and WeChat chats with no name"
+    return [] if is_used else [unused]
 
 
 def _are_screenshots(inputs: tuple[Input, ...], options: ImportOptions) -> bool:
