@@ -157,3 +157,20 @@ def test_help_loads_neither_the_store_nor_the_server():
     )
 
     assert done.stdout.splitlines()[-1] == "typer"
+
+
+def test_a_file_name_with_spaces_and_no_quotation_marks_is_told_so(run, files):
+    path = files.write("Chat with Maya.txt", "x")
+
+    done = run("import", *str(path).split(" "))
+
+    assert done.returncode == 2 and "needs quotation marks" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "told"), [(["doctor"], "has no store"), (["recall", "ferry"], "no messages yet")]
+)
+def test_a_home_with_nothing_in_it_is_said_to_be_empty(run, command, told):
+    done = run(*command)
+
+    assert done.returncode == 0 and told in done.stdout

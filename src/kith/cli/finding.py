@@ -69,6 +69,9 @@ def recall(
         limit=limit,
         explain=explain,
     )
+    if not (as_json or found.results or kith.stats().messages):
+        output.line(f"{kith.home} holds no messages yet. Bring chats in with `kith import`.")
+        return
     output.show(found, as_json, renderer(kith).recall)
 
 

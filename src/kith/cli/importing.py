@@ -4,6 +4,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -63,7 +64,12 @@ def import_(
         typer.Option(metavar="FIELD=HEADING,...", help="Map a spreadsheet: sender=Who,text=Said."),
     ] = None,
     conversation_id: Annotated[
-        str | None, typer.Option(metavar="ID", help="For WhatsApp: the conversation to continue.")
+        str | None,
+        typer.Option(
+            metavar="ID",
+            help="For WhatsApp and pasted WeChat text: your name for the chat. "
+            "Give the same one each time to continue it.",
+        ),
     ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show what the files hold, and write nothing.")
@@ -76,6 +82,7 @@ def import_(
     """Import chats from exports. Importing again adds nothing."""
     kith = open_kith(context)
     format_name, paths, as_json = None, paths or [], as_json or as_persona(context)
+    _refuse_unquoted(paths)
     if len(paths) > (0 if watch or as_persona(context) else 1) and paths[
         0
     ].casefold() in _format_names(kith):
@@ -103,6 +110,13 @@ def import_(
     with _progress_bar() as options["progress"]:
         result = (kith.imports.preview if dry_run else kith.imports.add)(*inputs, **options)
     output.show(result, as_json, _render)
+
+
+def _refuse_unquoted(paths: list[str]) -> None:
+    whole = " ".join(paths)
+    with suppress(OSError):  # Many paths, joined, are too long for a name.
+        if len(paths) > 1 and Path(whole).exists() and not Path(paths[-1]).exists():
+            raise typer.BadParameter(f'a name with spaces needs quotation marks: "{whole}"')
 
 
 def _format_names(kith: "Kith") -> set[str]:

@@ -66,13 +66,17 @@ def _confirm(plan: "types.RestorePlan") -> bool:
 
 
 def _render_checkup(found: "types.Checkup") -> None:
+    from kith import config
+
     for label, some in (("Fixed", found.fixed), ("Problem", found.problems)):
         for one in some:
             output.line(f"{label}: {one.message}")
     output.warn(one.message for one in found.warnings)
     if found.ok:
         advice = " `kith doctor --fix` sees to the warnings." if found.warnings else ""
-        output.line(f"{found.home} is sound.{advice if not found.fixed else ''}")
+        is_empty = not Path(found.home, config.STORE).exists()
+        state = "has no store: nothing has been imported there" if is_empty else "is sound"
+        output.line(f"{found.home} {state}.{advice if not found.fixed else ''}")
     sys.stdout.flush()
 
 
