@@ -170,7 +170,8 @@ def test_a_thread_about_a_private_matter_is_left_out_whole(garden):
 
 def test_a_second_incremental_run_on_one_day_loses_nothing(garden):
     garden.add().digest()
-    assert garden.digest(None).log == ("上次摘要后没有新消息，已跳过生成",)
+    (why,) = garden.digest(None).log
+    assert why.startswith("上次摘要后没有新消息，已跳过生成") and why.endswith("--date 2025-03-14")
 
     text = garden.add(LATER).text(None)
 
@@ -298,3 +299,17 @@ def test_the_commands_give_the_fixed_keys_and_clear_errors(garden, run):
         (False, True),
     ]
     assert "ends" in run.error("group", "digest", ROOM, "--since=2025-03-15", "--until=2025-03-14")
+
+
+@pytest.mark.parametrize("day", [None, "2025-03-14"])
+def test_pasted_text_without_times_is_given_no_span_of_hours(kith, tmp_path, day):
+    pasted = "小满:\n番茄叶子发黄\n\n豆架:\n水浇多了\n\n林舟:\n停水三天\n\n小满:\n好的\n".encode()
+    kith.imports.add(pasted, me="林舟", conversation_id=GROUP, day=day)
+    if day:
+        kith.groups.digest(GROUP, out=tmp_path / "digests", since=day, until=day)
+        later = pasted.replace("番茄".encode(), "辣椒".encode())
+        kith.imports.add(later, conversation_id=GROUP, day="2025-03-15")
+
+    text = kith.groups.digest(GROUP, out=tmp_path / "digests").digests[0].text
+
+    assert text.startswith(GROUP) and "共 4 条消息" in text and "覆盖区间" not in text

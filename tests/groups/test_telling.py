@@ -108,3 +108,19 @@ def test_an_article_in_pasted_text_is_shared_and_not_said(garden, kith):
 
     assert "Momo 分享了《阳台堆肥不招虫的五个办法》" in done.digests[0].text
     assert "[链接]" not in garden.everything()
+
+
+@pytest.mark.parametrize(
+    ("question", "is_open"),
+    [
+        ("有人一起团购赣南脐橙吗？10斤装45元", False),
+        ("Anyone up for the pottery market on Saturday?", False),
+        ("请问地库的充电桩什么时候通电？", True),
+    ],
+)
+def test_plus_one_settles_an_invitation_but_not_a_question(garden, question, is_open):
+    text = english(
+        garden, f"14 10:30 Ines: {question}\n10:31 Teo: +1\n10:31 Pam: +1", language="zh"
+    )
+
+    assert ("仍未解决" in text) == is_open

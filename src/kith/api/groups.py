@@ -236,9 +236,9 @@ def _versions(wanted: str) -> list[DigestVersion]:
 
 
 def _why_nothing(desk: Desk, *, is_incremental: bool) -> str:
-    if is_incremental and choosing.has_history(desk):
-        return desk.wording("log_nothing_new")
-    return desk.wording("log_nothing", day=period.last_day(desk.db, desk.group.id, desk.zone))
+    is_told = is_incremental and choosing.has_history(desk)
+    day = period.last_day(desk.db, desk.group.id, desk.zone)
+    return desk.wording("log_nothing_new" if is_told else "log_nothing", day=day)
 
 
 def _exclusion(name: str, key: int, scope: Any, unreached: Iterable[str]) -> Exclusion:

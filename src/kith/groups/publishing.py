@@ -32,7 +32,10 @@ def write(desk: Desk, covered: Period, version: DigestVersion, options: Options)
         checks.take_over(one.refused, one.fixed)
     composed = composing.compose(checks, desk.brief(checks, name), [one.draft for one in stored])
     first, last = (f"{said_at(stretch.said[end].row, desk.zone):{history.TIME}}" for end in (0, -1))
-    times = (first, last) if covered.is_incremental else None
+    # Pasted text may have no times, and those of its import are not when it was said.
+    ends = (stretch.said[end].row for end in (0, -1))
+    is_timed = any(row.time_basis != "unknown" and row.precision != "day" for row in ends)
+    times = (first, last) if covered.is_incremental and is_timed else None
     heading = layout.Heading(
         desk.title, name.dates, version, covered.days > 1, times, options.most_portraits
     )

@@ -129,7 +129,8 @@ def _is_settled(question: Said, strand: Strand) -> bool:
     later = strand.lines[strand.lines.index(question) + 1 :]
     theirs = [one for one in later if one.member is question.member and one.words]
     others = [one for one in later if one.member is not question.member]
-    if any(not cues.has("agrees", one.words) for one in others):
+    is_invitation = cues.has("invites", question.words)
+    if any(is_invitation or not cues.has("agrees", one.words) for one in others):
         return not (theirs and cues.has("stuck", theirs[-1].words))
     return any(cues.has("solved", one.words) for one in theirs)
 
