@@ -122,7 +122,7 @@ def test_the_user_is_recognised_the_second_time_and_can_overrule_it(new_site):
 
 def test_a_failure_deletes_the_upload_and_names_no_folder_of_the_server(new_site):
     answer, home = Clerk(new_site).upload(("notes.txt", "no chat at all")), new_site.kith().home
-    assert "notes.txt: is not a chat export" in words(answer) and str(home) not in answer.text
+    assert "notes.txt is not a chat export" in words(answer) and str(home) not in answer.text
     assert copies(home) == []
 
 

@@ -6,6 +6,8 @@ import msgspec
 from fastapi import Form
 from starlette.responses import Response
 
+from kith.errors import NotFoundError
+from kith.types import Handover
 from kith.web.pages.downloads import download
 from kith.web.pages.page import CurrentPage, Page
 from kith.web.pages.refusing import router
@@ -29,11 +31,16 @@ def card(page: CurrentPage, person: str) -> Response:
         ("card", found.id),
         lambda: (kith.contacts.card(found.id), kith.brief(found.id, budget=_BRIEF_CHARS)),
     )
+    received = _received(page, found.id)
+    handed = received.card.facts.values() if received else ()
     return page.render(
         "card",
         person=found,
         card=facts,
         brief=brief,
+        received=received,
+        # A citation does not say whether its time is an instant or a clock's, but its pack does.
+        time_bases={one.timestamp: one.time_basis for fact in handed for one in fact.evidence},
         schema=kith.contacts.describe(),
         verdicts=kith.contacts.verdicts(found.id).verdicts,
     )
@@ -117,6 +124,13 @@ def handover(page: CurrentPage, person: str, file: Literal["md", "json"] | None 
     seats = page.request.app.state.team.seats() if page.visitor.is_manager else []
     receivers = [one.name for one in seats if one.name != page.visitor.seat]
     return page.render("handover", person=found, pack=pack, receivers=receivers)
+
+
+def _received(page: Page, person_id: str) -> Handover | None:
+    try:
+        return page.kith.contacts.received(person_id)
+    except NotFoundError:
+        return None
 
 
 def _back(page: Page, person_id: str) -> Response:

@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from kith.types import Excerpt
 from kith.web.pages.page import CurrentPage, Page
-from kith.web.pages.refusing import router
+from kith.web.pages.refusing import SLIPS, router
 from kith.web.pages.waiting import patiently
 
 routes = router()
@@ -46,14 +46,21 @@ def search(
             limit=start + _RESULTS,
         )
 
+    within = kith.conversations.get(conversation).title if conversation else None
+    try:
+        found, problem = patiently(kith, page.here(), find) if q.strip() else None, None
+    except SLIPS as error:
+        found, problem = None, page.worded(error)
     return page.render(
         "search",
-        found=patiently(kith, page.here(), find) if q.strip() else None,
+        status=422 if problem else 200,
+        found=found,
+        problem=problem,
         q=q,
         mode=mode,
         author=author,
         filters=filters,
-        within=kith.conversations.get(conversation).title if conversation else None,
+        within=within,
         start=start,
         size=_RESULTS,
     )

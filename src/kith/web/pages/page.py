@@ -14,8 +14,8 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 
 from kith import config
 from kith.api.kith import Kith
-from kith.errors import ForbiddenError
-from kith.web.pages import waiting, wording
+from kith.errors import ForbiddenError, KithError
+from kith.web.pages import slips, waiting, wording
 from kith.web.visitor import Visitor
 
 THEME_COOKIE = "kith_theme"
@@ -57,6 +57,14 @@ class Page:
     def insist_on_owner(self) -> None:
         if not self.visitor.is_owner:
             raise ForbiddenError(self.say("common.owner_only"))
+
+    def worded(self, said: str | KithError) -> str:
+        """An error or a warning of the API, as a page puts it."""
+        return slips.worded(self.say, str(said), self._label_of)
+
+    def _label_of(self, name: str) -> str:
+        fields = self.kith.contacts.describe().fields
+        return next((field.label for field in fields if field.name == name), name)
 
     def render(self, template: str, /, *, status: int = 200, **values: object) -> Response:
         done = self.request.query_params.get("done", "")

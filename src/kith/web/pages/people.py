@@ -12,7 +12,7 @@ from kith.types import Card, SchemaInfo
 from kith.web.pages import wording
 from kith.web.pages.downloads import download
 from kith.web.pages.page import CurrentPage, Page
-from kith.web.pages.refusing import router
+from kith.web.pages.refusing import SLIPS, router
 from kith.web.pages.waiting import in_turn, patiently
 
 routes = router()
@@ -35,9 +35,17 @@ def table(
     start: Annotated[int, Query(ge=0)] = 0,
     file: Literal["csv", "xlsx"] | None = None,
 ) -> Response:
-    if added := _condition(field, sign, value.strip()):
-        where = [*where, added]
-    cards = _cards(page, where, name.strip(), members, sort)
+    added, problem = _condition(field, sign, value.strip()), None
+    if value.strip() and not field:
+        problem = page.say("people.choose_fact")
+    wanted = [*where, added] if added else where
+    try:
+        cards, where = _cards(page, wanted, name.strip(), members, sort), wanted
+    except SLIPS as error:
+        if file or not added:
+            raise
+        problem = page.worded(error)
+        cards = _cards(page, where, name.strip(), members, sort)
     if file:
         content = BytesIO()
         page.kith.contacts.write_table(cards, content, format=file)
@@ -45,6 +53,9 @@ def table(
     schema = page.kith.contacts.describe()
     return page.render(
         "people",
+        status=422 if problem else 200,
+        problem=problem,
+        typed={"field": field, "sign": sign, "value": value} if problem else {},
         cards=cards,
         schema=schema,
         where={condition: _worded(page, schema, condition) for condition in where},

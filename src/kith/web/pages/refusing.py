@@ -7,11 +7,13 @@ from fastapi import APIRouter, Request
 from fastapi.routing import APIRoute
 from starlette.responses import JSONResponse, Response
 
-from kith.errors import KithError
+from kith.errors import AmbiguousNameError, InvalidArgumentError, KithError, NotFoundError
 from kith.web.pages.page import Page
 from kith.web.pages.waiting import StillReading
 from kith.web.statuses import kind_of
 
+#: What a slip in a form raises. A page that has the form shows it there.
+SLIPS = (AmbiguousNameError, InvalidArgumentError, NotFoundError)
 _WORDED = (400, 403, 404, 413)
 
 
@@ -38,7 +40,8 @@ class _Answering(APIRoute):
             except StillReading:
                 return Page(request).render("reading", status=202)
             except KithError as error:
-                return _problem(Page(request), kind_of(error)[0], str(error))
+                page = Page(request)
+                return _problem(page, kind_of(error)[0], page.worded(error))
 
         return answer
 

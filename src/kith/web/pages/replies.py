@@ -7,6 +7,7 @@ from fastapi import Form, Query
 from starlette.responses import Response
 
 from kith.api.kith import Kith
+from kith.errors import InvalidArgumentError
 from kith.types import ReplyState
 from kith.web.pages import tasks
 from kith.web.pages.page import CurrentPage
@@ -28,6 +29,7 @@ def queue(
     page: CurrentPage,
     show: Literal["waiting", "all"] = "waiting",
     start: Annotated[int, Query(ge=0, le=_MOST - _ROWS)] = 0,
+    to: str = "",
 ) -> Response:
     states = _WAITING if show == "waiting" else (None,)
     lists = [page.kith.replies.list(state=state, limit=start + _ROWS) for state in states]
@@ -38,6 +40,7 @@ def queue(
         requests=requests[start : start + _ROWS],
         total=sum(one.total for one in lists),
         show=show,
+        to=page.kith.people.get(to).name if to else "",
         start=start,
         size=_ROWS,
     )
@@ -97,7 +100,11 @@ def send(
     page: CurrentPage,
     request_id: str,
     how: Annotated[Literal["send", "retry", "mark_sent"], Form()],
+    steps: Annotated[int | None, Form()] = None,
 ) -> Response:
+    """`steps` is the length of the trail that the page showed: another tab may have moved on."""
+    if steps not in (None, len(page.kith.replies.get(request_id).trail)):
+        raise InvalidArgumentError(page.say("replies.changed_since"))
     sent = page.kith.replies.send(request_id, retry=how == "retry", mark_sent=how == "mark_sent")
     return page.go(f"/replies/{sent.request_id}")
 

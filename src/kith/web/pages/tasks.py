@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 
 from kith.api.kith import Kith
 from kith.errors import BusyError, KithError, NotFoundError
@@ -58,6 +58,9 @@ def start(page: Page, title: str, origin: str, work: Callable[[Task], str]) -> R
     thread = threading.Thread(target=_run, args=(page, task, work), daemon=True)
     thread.start()
     thread.join(_QUICK_SECONDS)
+    if task.problem and page.is_scripted:
+        # Beside the form, which still holds what was typed.
+        return JSONResponse({"problem": task.problem}, 422)
     return page.go(task.address or f"/tasks/{key}")
 
 
@@ -73,7 +76,7 @@ def _run(page: Page, task: Task, work: Callable[[Task], str]) -> None:
     try:
         task.address = work(task)
     except KithError as error:
-        task.problem = str(error)
+        task.problem = page.worded(error)
     except Exception as error:
         logging.getLogger("kith.web").error("a task failed: %s", logs.fault(error))
         task.problem = page.say("common.refused_500")

@@ -6,6 +6,9 @@ from typing import Annotated
 from fastapi import Query
 from starlette.responses import Response
 
+from kith.api.kith import Kith
+from kith.errors import InvalidArgumentError
+from kith.types import Due
 from kith.web.pages.page import CurrentPage
 from kith.web.pages.refusing import router
 from kith.web.pages.waiting import in_turn, patiently
@@ -23,11 +26,17 @@ def today(
     conversations = kith.conversations.list()
     if not conversations:
         return page.go("/welcome")
-    read = partial(kith.replies.due, on=on or None, limit=start + _SHOWN)
-    due = patiently(kith, ("due", on, start), lambda: in_turn(kith, "due", read))
+    try:
+        due, problem = _due(kith, on, start), None
+    except InvalidArgumentError as error:
+        if not on:
+            raise
+        due, problem, on = _due(kith, "", start), page.worded(error), ""
     chats = (one.last_message_at or "" for one in conversations if not one.is_group)
     return page.render(
         "today",
+        status=422 if problem else 200,
+        problem=problem,
         due=due,
         on=on,
         start=start,
@@ -35,3 +44,8 @@ def today(
         last_day=page.when(max(chats, default=None), "wall_clock", day=True),
         pending=kith.replies.list(state="pending", limit=1).total,
     )
+
+
+def _due(kith: Kith, on: str, start: int) -> Due:
+    read = partial(kith.replies.due, on=on or None, limit=start + _SHOWN)
+    return patiently(kith, ("due", on, start), lambda: in_turn(kith, "due", read))

@@ -84,9 +84,11 @@ async function follow() {
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (form.getAttribute("method") !== "post" || "plain" in form.dataset) return;
+  if (form.getAttribute("method") !== "post") return;
+  if (form.hasAttribute("aria-busy")) return event.preventDefault();
+  if ("plain" in form.dataset) return form.setAttribute("aria-busy", "true");
   event.preventDefault();
-  if (!form.hasAttribute("aria-busy")) submit(form, event.submitter);
+  submit(form, event.submitter);
 });
 
 document.addEventListener("click", (event) => {
