@@ -11,7 +11,9 @@ export UV_COMPILE_BYTECODE := 1
 demo: $(UV)
 	$(UV) run --no-dev kith demo
 
+# The tests start hundreds of processes, and each would else compile the source where it may not cache.
 test: $(UV) $(PEER)
+	$(UV) run python -m compileall -q src
 	$(UV) run pytest --numprocesses auto --dist loadfile
 
 # Needs llama.cpp's llama-server on the PATH, and downloads a model of 270 MB.

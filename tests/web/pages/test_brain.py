@@ -89,7 +89,7 @@ def test_an_empty_home_has_every_tab_and_bad_forms_are_refused(new_site):
     client = new_site.browser()
     assert [client.get(path).status_code for path in TABS] == [200] * len(TABS)
     assert post(client, "/brain/goals", goal="长" * 301).status_code == 422
-    assert post(client, "/brain/preferences", facet="style/x", ruling="pin").status_code == 404
+    assert post(client, "/brain/preferences", facet="style/x", decision="pin").status_code == 404
     assert client.post("/brain/goals", data={"goal": "no csrf"}).status_code == 403
 
 

@@ -140,6 +140,8 @@ def test_the_language_and_the_theme_follow_the_browser_until_they_are_chosen(sit
     expect(tab.locator("article", has_text=QUESTION)).to_contain_text("待回复")
     expect(tab.locator("body")).to_have_css("background-color", "rgb(20, 23, 21)")
 
+    press(tab.locator("article", has_text=QUESTION), "跟进")
+    expect(tab.get_by_role("status")).to_have_text("已保存。")
     press(tab, "English")
     press(tab, "Dark")
     press(tab, "Light")

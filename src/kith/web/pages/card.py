@@ -51,14 +51,14 @@ def correct(
     page: CurrentPage,
     person: str,
     field: Text,
-    ruling: Annotated[Literal["set", "unset", "lift"], Form()] = "set",
+    decision: Annotated[Literal["set", "unset", "lift"], Form()] = "set",
     value: Text = "",
 ) -> Response:
     contacts = page.kith.contacts
-    if ruling == "set":
+    if decision == "set":
         changed = contacts.set(person, field, value)
     else:
-        changed = (contacts.unset if ruling == "unset" else contacts.lift)(person, field)
+        changed = (contacts.unset if decision == "unset" else contacts.lift)(person, field)
     return _back(page, changed.person_id)
 
 
@@ -68,11 +68,12 @@ def judge(
     person: str,
     verdict: Text,
     reason: Text = "",
-    from_today: Annotated[bool, Form()] = False,
+    today: Annotated[str, Form(pattern=r"^(/(\?\S*)?)?$")] = "",
 ) -> Response:
+    """`today` is the address of the list of who is due, where the verdict was given there."""
     reasons = [reason] if reason.strip() else []
     judged = page.kith.contacts.judge(person, verdict, reasons=reasons)
-    return page.go("/", "people.done_saved") if from_today else _back(page, judged.person_id)
+    return page.go(today, "people.done_saved") if today else _back(page, judged.person_id)
 
 
 @routes.post("/people/{person}/notes")

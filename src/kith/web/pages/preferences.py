@@ -39,16 +39,16 @@ def add_goal(page: CurrentPage, goal: Annotated[str, Form()] = "") -> Response:
 def decide(
     page: CurrentPage,
     facet: Annotated[str, Form()],
-    ruling: Annotated[Literal["pin", "unpin", "change", "forget"], Form()],
+    decision: Annotated[Literal["pin", "unpin", "change", "forget"], Form()],
     value: Annotated[str, Form()] = "",
 ) -> Response:
     mine = page.kith.preferences
-    if ruling == "change":
+    if decision == "change":
         mine.update(facet, _written(page, value))
     else:
-        {"pin": mine.pin, "unpin": mine.unpin, "forget": mine.forget}[ruling](facet)
+        {"pin": mine.pin, "unpin": mine.unpin, "forget": mine.forget}[decision](facet)
     tab = "goals" if facet.startswith("goal/") else "preferences"
-    return page.go(f"/brain/{tab}", f"brain.done_{ruling}")
+    return page.go(f"/brain/{tab}", f"brain.done_{decision}")
 
 
 def _listed(page: Page, tab: str, start: int) -> Response:
