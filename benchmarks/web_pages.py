@@ -2,9 +2,9 @@
 
     python benchmarks/web_pages.py HOME [--peer PERSONAMCP_HOME]
 
-The homes are those that `queries.py --homes` keeps; HOME is copied. The pages are found by
-following links from the home page, so people and chats are the busiest ones. A page's time runs
-until its content is there, and not just the notice that Kith is still reading.
+HOME is copied, and should be freshly imported. The pages are found by following links from the home
+page, so people and chats are the busiest ones. A page's time runs until its content is there, and
+not just the notice that Kith is still reading.
 """
 
 import argparse
@@ -31,6 +31,8 @@ from kith import Kith
 
 RUNS = 5
 STILL_READING = 202
+#: Downloads, and the link that runs `doctor`.
+NO_PAGES = re.compile(r"file=|/static/|/(png|html)$|check=")
 SEARCHES = ("/search?q=周末一起去吃饭吗", "/search?q=dinner&mode=words")
 
 
@@ -56,8 +58,7 @@ def crawl(client: httpx2.Client, starts: list[str]) -> dict[str, tuple[str, floa
     waiting = deque(starts)
     while waiting:
         address = waiting.popleft()
-        is_file = re.search(r"file=|/static/|\.(png|html)$", address)
-        if kind_of(address) not in found and not is_file:
+        if kind_of(address) not in found and not NO_PAGES.search(address):
             answer, content, text = fetch(client, address)
             found[kind_of(address)] = address, answer, content
             waiting += map(html.unescape, re.findall(r'href="(/[^"#]*)', text))

@@ -129,3 +129,15 @@ def test_suggestions_come_from_shared_details_and_merge_nobody(kith, files):
     assert [one.quote for one in by_phone.evidence] == ["我的电话 138 0013 8000"]
     assert (by_name.names, by_name.reason, by_name.strength) == (("Alex", "Alex"), "name", "hint")
     assert len(others(kith)) == 5
+
+
+def test_suggestions_follow_new_and_erased_messages(kith, files):
+    whatsapp = files.whatsapp("20 09:00 +86 138-0013-8000: hello\n09:02 Nora: hi")
+    kith.imports.add(files.chatlab("09:00 王姐: 在吗\n09:03 Nora: 在"), whatsapp, me="Nora")
+    assert kith.people.suggest() == []
+
+    added = kith.messages.add("王姐", "我的电话 138 0013 8000")
+    assert [one.reason for one in kith.people.suggest()] == ["phone"]
+
+    kith.erase.message(added.message_id)
+    assert kith.people.suggest() == []

@@ -93,7 +93,9 @@ class People:
                         if clue.said_in
                     ),
                 )
-                for (one, other), clues in suggestions.suggest(now.db, now.directory)
+                for (one, other), clues in suggestions.suggest(
+                    now.db, now.directory, now.derived.kept
+                )
             ]
 
     def graph(self, *, group: str | None = None, limit: int = 24) -> TalkGraph:

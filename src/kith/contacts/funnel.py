@@ -18,7 +18,7 @@ def of(desk: Desk, cards: dict[PersonEntry, Card], filter_: str) -> Funnel:
     by_verdict = Counter(
         card.verdict.verdict if card.verdict else "none" for card in cards.values()
     )
-    alike = suggestions.suggest(desk.db, desk.directory)
+    alike = suggestions.suggest(desk.db, desk.directory, desk.derived.kept)
     return Funnel(
         taken_at=zones.iso(desk.now),
         schema_name=desk.schema.name,

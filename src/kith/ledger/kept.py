@@ -1,4 +1,4 @@
-"""What was worked out about people, kept in memory through changes that do not concern them."""
+"""What was worked out about people and chats, kept in memory through changes that do not concern them."""
 
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
@@ -36,6 +36,15 @@ class Kept:
         found = self._results.get((what, person.id))
         if found is None or found[0] != basis or not holds(found[1]):
             found = self._results[what, person.id] = basis, work_out()
+        return cast(T, found[1])
+
+    def of_conversation(
+        self, db: Transaction, chat: ConversationEntry, what: str, work_out: Callable[[], T]
+    ) -> T:
+        key, mark = (what, "conversation", chat.id), self._mark(db, chat)
+        found = self._results.get(key)
+        if found is None or found[0] != mark:
+            found = self._results[key] = mark, work_out()
         return cast(T, found[1])
 
     def _mark(self, db: Transaction, chat: ConversationEntry) -> int:

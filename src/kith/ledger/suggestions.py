@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations
 from typing import Literal, NamedTuple
 
 from kith.ledger.directory import Directory, PersonEntry
+from kith.ledger.kept import Kept
 from kith.store import messages
 from kith.store.database import Transaction
 from kith.store.rows import Row
@@ -38,9 +40,9 @@ class Likeness(NamedTuple):
     clues: tuple[Clue, Clue]
 
 
-def suggest(db: Transaction, directory: Directory) -> list[Likeness]:
+def suggest(db: Transaction, directory: Directory, kept: Kept) -> list[Likeness]:
     bearers: defaultdict[tuple[Reason, str], dict[PersonEntry, Clue]] = defaultdict(dict)
-    for person, clue in (*_in_accounts(directory), *_in_messages(db, directory)):
+    for person, clue in (*_in_accounts(directory), *_in_messages(db, directory, kept)):
         bearers[clue.reason, clue.key].setdefault(person, clue)
     found: dict[tuple[PersonEntry, PersonEntry], Likeness] = {}
     for key in sorted(bearers, key=lambda key: _STRONGEST_FIRST.index(key[0])):
@@ -88,12 +90,24 @@ def _in_accounts(directory: Directory) -> Iterator[tuple[PersonEntry, Clue]]:
         yield from ((person, Clue("name", name_key(name), name)) for name in person.names)
 
 
-def _in_messages(db: Transaction, directory: Directory) -> Iterator[tuple[PersonEntry, Clue]]:
-    for row in messages.with_figures_or_address(db):
-        sender = directory.senders.get(row.sender_id)
-        for clue, detail in _details(row.text) if sender and sender.person else ():
-            if sender and sender.person and contact_details.is_given_as_own(row.text, detail):
+def _in_messages(
+    db: Transaction, directory: Directory, kept: Kept
+) -> Iterator[tuple[PersonEntry, Clue]]:
+    for chat in directory.conversations.values():
+        for row, clue in kept.of_conversation(db, chat, "clues", partial(_given, db, chat.id)):
+            sender = directory.senders.get(row.sender_id)
+            if sender and sender.person:
                 yield sender.person, clue._replace(said_in=row)
+
+
+def _given(db: Transaction, conversation_id: int) -> list[tuple[Row, Clue]]:
+    """The numbers and addresses that people gave as their own."""
+    return [
+        (row, clue)
+        for row in messages.with_figures_or_address(db, conversation_id)
+        for clue, detail in _details(row.text)
+        if contact_details.is_given_as_own(row.text, detail)
+    ]
 
 
 def _details(text: str) -> Iterator[tuple[Clue, contact_details.Detail]]:

@@ -193,7 +193,10 @@ def ids_replying_to(db: Connection, ids: Iterable[int]) -> list[int]:
     return [found for (found,) in db.execute(query, (as_json(ids),))]
 
 
-def with_figures_or_address(db: Connection) -> Iterator[Row]:
+def with_figures_or_address(db: Connection, conversation_id: int) -> Iterator[Row]:
     """Texts that may hold a phone number or an e-mail address, by a scan."""
-    rest = "messages m WHERE m.kind = 'text' AND (m.text GLOB '*[0-9][0-9]*' OR instr(m.text, '@'))"
-    return _select(db, rest)
+    rest = (
+        "messages m WHERE m.conversation_id = ? AND m.kind = 'text'"
+        " AND (m.text GLOB '*[0-9][0-9]*' OR instr(m.text, '@')) ORDER BY m.at, m.seq"
+    )
+    return _select(db, rest, [conversation_id])
