@@ -1,4 +1,4 @@
-"""What was worked out about people and chats, kept in memory through changes that do not concern them."""
+"""What was worked out, kept in memory through changes that do not concern its person or chat."""
 
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
