@@ -83,7 +83,7 @@ def _render_checkup(found: "types.Checkup") -> None:
 def _render_backup(made: "types.BackedUp") -> None:
     output.line(
         f"Backed up {counted(made.messages, 'message')} and {counted(made.files, 'file')} to "
-        f"{made.file} ({made.size_bytes / 1e6:,.1f} MB). It is not encrypted."
+        f"{made.file} ({max(made.size_bytes / 1e6, 0.1):,.1f} MB). It is not encrypted."
     )
     output.warn(made.warnings)
 

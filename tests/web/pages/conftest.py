@@ -1,12 +1,22 @@
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from kith import Kith, demo
 from tests.web.support import serving
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(autouse=True)
+def _however_slow_the_machine(monkeypatch):
+    """A page waits for its content, unless the test is of the waiting."""
+    monkeypatch.setattr("kith.web.pages.waiting._PATIENCE_SECONDS", 30)
+    monkeypatch.setattr("kith.web.pages.tasks._QUICK_SECONDS", 30)
 
 
 @pytest.fixture(scope="module")

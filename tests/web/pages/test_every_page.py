@@ -60,7 +60,7 @@ def test_markup_is_text_on_every_page_and_each_fits_a_phone(planted, visit, loca
         if "attachment" in answer.headers.get("content-disposition", ""):
             continue
         tab.goto(address)
-        expect(tab.locator("[data-follow]")).to_have_count(0, timeout=20_000)
+        expect(tab.locator("[data-follow]")).to_have_count(0)
         found = tab.evaluate(_SURVEY)
         assert found["faults"] == [], address
         shown += found["showsMarkup"]
@@ -107,6 +107,7 @@ def test_every_form_is_refused_without_the_visitors_own_csrf_field(planted):
 def test_a_slow_view_says_so_and_then_becomes_the_page(planted, visit, monkeypatch):
     contacts, release, calls = planted.kith().contacts, threading.Event(), []
     funnel = contacts.funnel
+    monkeypatch.setattr("kith.web.pages.waiting._PATIENCE_SECONDS", 0.05)
     monkeypatch.setattr(contacts, "funnel", lambda: (calls.append(1), release.wait(), funnel())[2])
 
     tab = visit(planted, "/funnel")

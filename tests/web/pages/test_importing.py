@@ -32,7 +32,8 @@ def said(kith):
     return [(one.is_me, one.text) for one in kith.messages.list()]
 
 
-def test_the_first_run_leads_to_an_import_that_can_be_undone(new_site, visit):
+def test_the_first_run_leads_to_an_import_that_can_be_undone(new_site, visit, monkeypatch):
+    monkeypatch.setattr("kith.web.pages.tasks._QUICK_SECONDS", 0)
     tab, kith = visit(new_site, "/welcome", timezone_id="Asia/Shanghai"), new_site.kith()
     tab.get_by_label("Customers").check()
     tab.get_by_role("button", name="Next").click()

@@ -103,8 +103,7 @@ def test_a_table_without_messages_is_told_which_headings_will_do(clerk):
     assert "有没有乱码" in words(clerk.upload(("a.csv", table)))
 
 
-def test_work_that_fails_at_once_is_refused_beside_its_form(shop, monkeypatch):
-    monkeypatch.setattr("kith.web.pages.tasks._QUICK_SECONDS", 30)
+def test_work_that_fails_at_once_is_refused_beside_its_form(shop):
     clerk = in_chinese(shop)
     clerk.client.headers["x-kith-form"] = "1"
 
