@@ -69,7 +69,7 @@ def recall(
         limit=limit,
         explain=explain,
     )
-    if not (as_json or found.results or kith.stats().messages):
+    if not (as_json or found.results or any(one.messages for one in kith.conversations.list())):
         output.line(f"{kith.home} holds no messages yet. Bring chats in with `kith import`.")
         return
     output.show(found, as_json, renderer(kith).recall)
