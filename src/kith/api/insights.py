@@ -17,11 +17,12 @@ from kith.api._arguments import as_destination, as_path, checked_limit
 from kith.api._home import Home
 from kith.errors import InputError, InvalidArgumentError
 from kith.insights.analysis import Analyser
-from kith.insights.wording import Language, Wording
+from kith.insights.wording import Wording
 from kith.ledger import identity, lookup, scopes
 from kith.sources import assistant_files
 from kith.store import messages
 from kith.text.stamps import DateOrder
+from kith.text.wording import Language
 from kith.types import AnalysisMode, AssistantFile, Charted, ChartType, ChatAnalysis, Validation
 
 FilePath = str | os.PathLike[str]

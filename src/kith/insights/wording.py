@@ -2,8 +2,6 @@
 
 from kith.text.wording import Language, WordingTable
 
-__all__ = ["Language", "Wording"]
-
 
 class Wording(WordingTable):
     def __init__(self, language: Language) -> None:

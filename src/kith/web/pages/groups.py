@@ -12,6 +12,7 @@ from kith.api.kith import Kith
 from kith.errors import InvalidArgumentError
 from kith.types import DigestVersion
 from kith.web.pages import tasks, waiting
+from kith.web.pages.downloads import download
 from kith.web.pages.page import CurrentPage, Page, link
 from kith.web.pages.refusing import router
 
@@ -71,12 +72,11 @@ def read(page: CurrentPage, group: str, name: str) -> Response:
 
 
 @routes.get("/groups/{group}/digests/{name}/{kind}")
-def download(page: CurrentPage, group: str, name: str, kind: Literal["png", "html"]) -> Response:
+def digest_file(page: CurrentPage, group: str, name: str, kind: Literal["png", "html"]) -> Response:
     saved = page.kith.digests
     content = saved.png(group, name) if kind == "png" else saved.html(group, name)
     # Only a name that is made of dates has been found.
-    headers = {"Content-Disposition": f'attachment; filename="digest-{name}.{kind}"'}
-    return Response(content, 200, headers, "image/png" if kind == "png" else "text/html")
+    return download(content, f"digest-{name}.{kind}", "image/png" if kind == "png" else "text/html")
 
 
 @routes.get("/groups/{group}/members")

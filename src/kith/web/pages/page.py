@@ -1,7 +1,7 @@
 """One request for a page: who asks, in which language, and the ways to answer."""
 
 import hmac
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated
@@ -100,7 +100,7 @@ class Page:
         moment = datetime.fromisoformat(timestamp)
         if basis == "instant" and moment.tzinfo and moment.year not in (1, 9999):
             moment = moment.astimezone(self.zone)
-        shown = moment.replace(tzinfo=UTC).isoformat(" ")[: 10 if day else 16]
+        shown = moment.isoformat(" ")[: 10 if day else 16]
         return f"≈ {shown}" if basis == "approximate" else shown
 
     def here(self, **changes: object) -> str:

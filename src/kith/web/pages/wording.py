@@ -3,11 +3,11 @@
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import Literal
 
 from starlette.requests import Request
 
-Language = Literal["en", "zh"]
+from kith.text.wording import Language
+
 LANGUAGE_COOKIE = "kith_language"
 
 
